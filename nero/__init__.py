@@ -1,0 +1,1 @@
+"""NERO: train robots by real-time neuroevolution, then send them into battle."""

@@ -1,0 +1,1 @@
+"""Levels, rules, physics, sensors, weapons and the world tick."""

@@ -1,0 +1,143 @@
+"""A level: the field, what stands on it, the rewards and the goal. Also the schema of level files.
+
+Levels are immutable; an edit is `msgspec.structs.replace`. Lengths are in field units, from the bottom left
+with y up, angles in degrees anticlockwise from +x, and times in game seconds.
+"""
+
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+LEVEL_FORMAT = 1
+MIN_FIELD, MAX_FIELD = 30, 2000
+MAX_WALLS, MAX_FLAGS, MAX_ENEMIES, MAX_WAYPOINTS = 1000, 100, 100, 100
+MAX_RIVAL_ROBOTS = 200
+MIN_LIFETIME, MAX_LIFETIME = 1, 600
+
+Coordinate: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_FIELD)]
+Point: TypeAlias = tuple[Coordinate, Coordinate]
+Extent: TypeAlias = Annotated[float, Meta(ge=MIN_FIELD, le=MAX_FIELD)]
+Distance: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_FIELD)]
+Seconds: TypeAlias = Annotated[float, Meta(ge=MIN_LIFETIME, le=MAX_LIFETIME)]
+Slider: TypeAlias = Annotated[float, Meta(ge=-1, le=1)]
+Penalty: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=10_000)]
+Name: TypeAlias = Annotated[str, Meta(max_length=200)]
+
+
+class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Base of every table that people write by hand: a mistyped key is an error."""
+
+
+class Rewards(Part, frozen=True):
+    approach_enemy: Slider = 0.0
+    hit_target: Slider = 0.0
+    avoid_fire: Slider = 0.0
+    approach_flag: Slider = 0.0
+    stick_together: Slider = 0.0
+    hold_position: Slider = 0.0
+    avoid_spinning: Penalty = 0.0
+    spare_friends: Penalty = 0.0
+    # How close the three approach rewards ask a robot to come.
+    enemy_distance: Distance = 0.0
+    flag_distance: Distance = 0.0
+    friend_distance: Distance = 0.0
+
+
+class Goal(Part, frozen=True):
+    """What an exam asks. A robot must meet every condition that is given."""
+
+    reach: Literal["flag", "enemy"] | None = None
+    within: Annotated[float, Meta(gt=0, le=MAX_FIELD)] = 5.0
+    keep_away: Distance | None = None  # Never nearer than this to an enemy.
+    hits: Count = 0  # Score at least this many.
+    max_hits_taken: Count | None = None
+    seconds: Seconds | None = None  # The level's lifetime if absent.
+
+    def __post_init__(self) -> None:
+        if not (self.reach or self.keep_away or self.hits or self.max_hits_taken is not None):
+            raise ValueError("a goal needs one of reach, keep_away, hits and max_hits_taken")
+
+
+class Wall(Part, frozen=True):
+    start: Point = msgspec.field(name="from")
+    end: Point = msgspec.field(name="to")
+
+
+class Flag(Part, frozen=True):
+    at: Point
+
+
+class Enemy(Part, frozen=True):
+    kind: Literal["target", "turret", "rover", "rival"]
+    at: Point
+    heading: Annotated[float, Meta(ge=-360, le=360)] = 180.0
+    armed: bool = True  # Targets never are.
+    # Turrets:
+    sweep: Literal["narrow", "wide", "tracking"] = "narrow"
+    # Rovers. A path runs from `at` through its points and back to `at`. A circle passes through `at`.
+    route: Literal["path", "circle", "chase"] = "path"
+    path: Annotated[tuple[Point, ...], Meta(max_length=MAX_WAYPOINTS)] = ()
+    centre: Point | None = None  # Of the circle; the factory if absent.
+    speed: Annotated[float, Meta(ge=0, le=10)] = 4.0
+    # Rivals: `count` robots, drawn afresh for each life from the named saved teams.
+    teams: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
+    count: Annotated[int, Meta(ge=1, le=50)] = 5
+
+    def __post_init__(self) -> None:
+        if self.kind == "rival" and not self.teams:
+            raise ValueError('a rival needs the teams it comes from, such as teams = ["rookies"]')
+
+
+class BattleSetup(Part, frozen=True):
+    starts: tuple[Point, Point] | None = None  # Centres of the two squads; left and right if absent.
+    seconds: Seconds | None = None  # The rules' time limit if absent.
+
+
+class Level(Part, frozen=True):
+    name: Name = ""
+    rules: Name = "nero"
+    size: tuple[Extent, Extent] = (160.0, 120.0)
+    factory: Point | None = None
+    lifetime: Seconds = 10.0
+    friendly_fire: bool = False
+    rewards: Rewards = Rewards()
+    goal: Goal | None = None
+    battle: BattleSetup | None = None  # Present in levels that are offered as arenas; any level can be one.
+    walls: Annotated[tuple[Wall, ...], Meta(max_length=MAX_WALLS)] = ()
+    flags: Annotated[tuple[Flag, ...], Meta(max_length=MAX_FLAGS)] = ()
+    enemies: Annotated[tuple[Enemy, ...], Meta(max_length=MAX_ENEMIES)] = ()
+
+    def __post_init__(self) -> None:
+        width, height = self.size
+        for what, (x, y) in self._places():
+            if not (0 <= x <= width and 0 <= y <= height):
+                raise ValueError(f"{what} at [{x:g}, {y:g}] lies outside the {width:g} x {height:g} field")
+        if sum(enemy.count for enemy in self.enemies if enemy.kind == "rival") > MAX_RIVAL_ROBOTS:
+            raise ValueError(f"a level holds at most {MAX_RIVAL_ROBOTS} rival robots")
+
+    @property
+    def factory_centre(self) -> Point:
+        return self.factory or (self.size[0] * 3 / 16, self.size[1] / 2)
+
+    @property
+    def starts(self) -> tuple[Point, Point]:
+        if self.battle and self.battle.starts:
+            return self.battle.starts
+        width, height = self.size
+        return (width / 8, height / 2), (width * 7 / 8, height / 2)
+
+    @property
+    def exam_seconds(self) -> float:
+        return self.goal.seconds if self.goal and self.goal.seconds else self.lifetime
+
+    def _places(self) -> list[tuple[str, Point]]:
+        places = [("the factory", self.factory_centre)]
+        places += [("a battle start", start) for start in self.starts]
+        places += [("a wall's end", end) for wall in self.walls for end in (wall.start, wall.end)]
+        places += [("a flag", flag.at) for flag in self.flags]
+        for enemy in self.enemies:
+            places.append((f"a {enemy.kind}", enemy.at))
+            places += [("a point of a rover's path", point) for point in enemy.path]
+        return places

@@ -1,0 +1,19 @@
+"""A team: brains that were trained together, or a squad picked from several teams."""
+
+from dataclasses import dataclass
+
+from nero.arena.level import Level
+from nero.neat.genome import Genome
+
+MAX_BRAINS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Team:
+    name: str
+    brains: tuple[Genome, ...]  # Best first, and never empty. Inputs are numbered as the rules list them.
+    rules: str = "nero"
+    trained_seconds: float = 0.0  # Game time, over all its drills.
+    origins: tuple[str, ...] = ()  # For a squad, the name of the team that each brain came from.
+    milestones: tuple[Genome, ...] = ()  # Brains kept aside, whose offspring return during training.
+    level: Level | None = None  # The drill it was last in, so that training can go on from there.

@@ -1,0 +1,1 @@
+"""Squads and the matches between them."""

@@ -1,0 +1,1 @@
+"""Genomes, their variation, species and compiled networks. Knows nothing of the game."""

@@ -1,0 +1,1 @@
+"""Rewards, the trainer, exams and plans."""

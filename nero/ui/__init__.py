@@ -1,0 +1,1 @@
+"""The window: screens, panels and the view of the field."""
