@@ -18,6 +18,10 @@ Bools: TypeAlias = NDArray[np.bool_]
 Records: TypeAlias = NDArray[Any]  # A structured array. Kernels read its fields as attributes.
 Record: TypeAlias = Any  # One row of such an array.
 
+# numba compiles a callee again for each literal or narrow integer it is passed, unless cast by these.
+int64 = cast(Callable[[Any], int], np.int64)
+boolean = cast(Callable[[Any], bool], np.bool_)
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

@@ -1,0 +1,62 @@
+"""A rule set: numbers, a table of sensors, and the three kernels that differ between sets."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from nero.arena.terrain import Terrain
+from nero.jit import Floats, Records
+from nero.neat.chance import Rng
+from nero.neat.network import Arithmetic
+
+
+@dataclass(frozen=True)
+class Sensor:
+    name: str
+    label: str
+    kind: Literal["radar", "rays", "value"]
+    inputs: tuple[str, ...]
+    angles: tuple[float, ...] = ()  # Degrees, left positive: of each ray, or the middle of each slice.
+    edges: tuple[tuple[float, float], ...] = ()  # Of each radar slice.
+    reach: float = 0.0
+    needs: Literal["enemy", "flag", "gun"] | None = None  # It is silent in levels that have no such thing.
+    sided: tuple[str, ...] = ()  # Values whose sign flips in a mirror.
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str
+    sensors: tuple[Sensor, ...]
+    output_names: tuple[str, ...]  # The start of: drive, turn, fire, gate.
+    arithmetic: Arithmetic
+
+    robot_radius: float
+    wall_radius: float
+    factory_size: float
+    top_speed: float  # Units per second.
+    top_turn: float  # Degrees per second.
+    speed_kept: float  # Share of its speed that a coasting robot keeps per tick.
+    robots_collide: bool
+    gun_range: float
+    reload_ticks: int
+    turret_reload_ticks: int
+    hit_points: int
+    squad_size: int
+    battle_seconds: float
+
+    # (arena, robots, flags, terrain, values): write each brain's inputs at the start of its row of `values`,
+    # and the "seen" fields of every robot.
+    sense: Callable[[Records, Records, Records, Terrain, Floats], None]
+    # (arena, robots, bodies): turn each robot and set its body's force, from its action record.
+    move: Callable[[Records, Records, Floats], None]
+    # (arena, robots, bodies, walls, rng): take in the physics step, then fire.
+    resolve: Callable[[Records, Records, Floats, Floats, Rng], None]
+
+    @functools.cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(name for sensor in self.sensors for name in sensor.inputs)
+
+    @functools.cached_property
+    def ray_reach(self) -> float:
+        return max(sensor.reach for sensor in self.sensors if sensor.kind == "rays")

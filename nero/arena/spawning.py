@@ -1,0 +1,63 @@
+"""Starting a robot's life at a free spot."""
+
+import math
+
+from nero.arena.frame import LONG_AGO
+from nero.arena.motion import face
+from nero.arena.state import BRAIN, FAR
+from nero.arena.terrain import in_sight, wall_distance
+from nero.jit import Floats, Record, Records, kernel
+from nero.neat.chance import Rng, below, uniform
+
+TRIES_PER_SIZE = 60  # Then the square grows, because walls or a crowd have filled it.
+GROWTH = 1.2
+MAX_TRIES = 900
+
+
+@kernel
+def restart(arenas: Records, robots: Records, row: int, walls: Floats, values: Floats, rng: Rng) -> None:
+    """Begin a new life at home, with an empty memory. Robots with brains face a random way."""
+    arena, robot = arenas[0], robots[row]
+    robot.active = False
+    robot.x, robot.y = free_spot(arena, robots, robot, walls, rng)
+    face(robot, uniform(rng) * math.tau if robot.script == BRAIN else robot.base_heading)
+    robot.active = robot.teleported = True
+    robot.life += 1
+    robot.health, robot.shot_age, robot.hurt_age = arena.hit_points, LONG_AGO, LONG_AGO
+    robot.age = robot.reloading = robot.waypoint = 0
+    robot.speed = robot.turning = robot.drive = robot.turn = 0.0
+    robot.fire = robot.gate = robot.on_target = robot.exposed = False
+    robot.shots_fired = robot.hits_scored = robot.hits_taken = robot.friends_hit = 0
+    robot.closest_enemy = robot.closest_flag = robot.enemy_distance = robot.flag_distance = FAR
+    if robot.brain_choices:
+        robot.brain = robot.first_brain + below(rng, robot.brain_choices)
+    for column in range(values.shape[1]):
+        values[row, column] = 0.0
+
+
+@kernel
+def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng: Rng) -> tuple[float, float]:
+    """A random point of the robot's home square that touches no wall and no robot."""
+    size, clearance = robot.home_size, arena.robot_radius + arena.wall_radius
+    fallback = robot.home_x, robot.home_y
+    for attempt in range(1, MAX_TRIES if size else 0):
+        if attempt % (TRIES_PER_SIZE if size == robot.home_size else TRIES_PER_SIZE // 6) == 0:
+            size = min(size * GROWTH, 2 * max(arena.width, arena.height))
+        x, y = robot.home_x + (uniform(rng) - 0.5) * size, robot.home_y + (uniform(rng) - 0.5) * size
+        free = 0 < x < arena.width and 0 < y < arena.height
+        for wall in range(len(walls)):
+            free = free and wall_distance(walls, wall, x, y) >= clearance
+        # An overflowing factory must not leak robots to the far side of a wall.
+        if not free or (size > robot.home_size and not in_sight(walls, robot.home_x, robot.home_y, x, y)):
+            continue
+        fallback = x, y
+        for i in range(len(robots) if arena.robots_collide else 0):
+            if (
+                robots[i].active
+                and (robots[i].x - x) ** 2 + (robots[i].y - y) ** 2 < 4 * arena.robot_radius**2
+            ):
+                free = False
+                break
+        if free:
+            break
+    return fallback

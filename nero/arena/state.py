@@ -1,0 +1,95 @@
+"""The records that the tick's kernels share. Lengths are field units, angles radians and times ticks."""
+
+import numpy as np
+
+from nero.arena.frame import FIGURE
+from nero.jit import Records  # Read by kernels.
+
+# Who fills in a robot's action.
+BRAIN, HUMAN, STILL, SWEEP, TRACK, PATROL, CIRCLE, CHASE = range(8)
+
+FAR = 1e9  # The distance to something that is not there.
+
+_PRECISE = {"x", "y", "heading"}
+ROBOT = np.dtype(
+    [
+        *((name, np.float64 if name in _PRECISE else FIGURE[name]) for name in FIGURE.names or ()),
+        ("facing_x", np.float64),  # cos and sin of the heading.
+        ("facing_y", np.float64),
+        ("speed", np.float64),  # Units moved in the last tick.
+        ("turning", np.float64),  # Share of the fastest turn, left positive.
+        ("teleported", np.bool_),  # x and y were set by hand, and the body must follow.
+        ("age", np.int64),  # Of this life.
+        ("home_x", np.float64),  # Where its lives start.
+        ("home_y", np.float64),
+        ("home_size", np.float64),  # Side of the square around that; 0 for the exact spot.
+        # The action record. Brains, scripts and humans all fill in these and nothing else.
+        ("controller", np.uint8),
+        ("drive", np.float64),  # -1 full reverse .. 1 full ahead.
+        ("turn", np.float64),  # -1 right .. 1 left.
+        ("fire", np.bool_),
+        ("gate", np.bool_),  # Blank the friend sensors on the next tick.
+        # Brains: the row in `Networks`, and for rivals the rows to draw from at each restart.
+        ("brain", np.int64),
+        ("first_brain", np.int64),
+        ("brain_choices", np.int64),
+        ("orders", np.int64),  # It senses the flags that have this number.
+        # Scripts.
+        ("script", np.uint8),  # The controller to go back to when a human lets go.
+        ("base_heading", np.float64),
+        ("sweep", np.float64),  # Half the arc.
+        ("pace", np.float64),  # The drive that a rover keeps.
+        ("first_waypoint", np.int64),  # For a circle, its centre.
+        ("waypoints", np.int64),
+        ("waypoint", np.int64),
+        # The gun.
+        ("armed", np.bool_),
+        ("reload_time", np.int64),
+        ("reloading", np.int64),
+        ("gun_reach", np.float64),  # How far a shot would fly before a wall or its range stops it.
+        # Seen at the start of this tick. Rewards and goals read them.
+        ("enemy_distance", np.float64),
+        ("flag_distance", np.float64),
+        ("friend_distance", np.float64),  # To the centre of its side.
+        ("on_target", np.bool_),
+        ("exposed", np.bool_),  # Standing in an enemy's line of fire.
+        # Totals for this life.
+        ("shots_fired", np.int64),
+        ("hits_scored", np.int64),
+        ("hits_taken", np.int64),
+        ("friends_hit", np.int64),
+        ("closest_enemy", np.float64),
+        ("closest_flag", np.float64),
+    ],
+    align=True,
+)
+
+FLAG = np.dtype([("x", np.float64), ("y", np.float64), ("orders", np.int64)])
+
+ARENA = np.dtype(
+    [
+        ("width", np.float64),
+        ("height", np.float64),
+        ("cell", np.float64),  # Side of a cell of `Terrain`.
+        ("split", np.int64),  # Robots before this row are side 0, the rest side 1.
+        ("friendly_fire", np.bool_),
+        ("lethal", np.bool_),  # Whether hits do damage, as in battle.
+        # From the rules.
+        ("robot_radius", np.float64),
+        ("wall_radius", np.float64),
+        ("top_speed", np.float64),  # Per tick.
+        ("top_turn", np.float64),
+        ("gun_range", np.float64),
+        ("robots_collide", np.bool_),
+        ("hit_points", np.int64),
+    ],
+    align=True,
+)
+
+
+def one_record(dtype: np.dtype[np.void], **fields: object) -> Records:
+    """An array of one record, which is the cheapest way to hand many numbers to a kernel."""
+    record = np.zeros(1, dtype)
+    for name, value in fields.items():
+        record[name] = value
+    return record

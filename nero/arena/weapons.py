@@ -1,0 +1,109 @@
+"""The standard gun, and the bookkeeping of hits that every rule set shares."""
+
+import math
+
+from nero.arena.frame import LONG_AGO
+from nero.arena.physics import follow_bodies
+from nero.arena.terrain import clear_distance
+from nero.jit import Floats, Record, Records, kernel
+from nero.neat.chance import Rng, normal
+
+AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
+STILL_SPREAD = math.radians(0.8)  # Deviation of a shot from a robot at rest.
+MOVING_SPREAD = math.radians(3.0)  # Added at full speed.
+TURNING_SPREAD = math.radians(3.0)  # Added at the fastest turn.
+_ASSIST_SLOPE = math.tan(AIM_ASSIST)
+
+
+@kernel
+def opponents(arena: Record, robot_count: int, side: int) -> tuple[int, int]:
+    """The range of rows on the other side."""
+    return (arena.split, robot_count) if side == 0 else (0, arena.split)
+
+
+@kernel
+def in_line(arena: Record, ahead: float, left: float) -> bool:
+    """Whether a perfectly steady shot, with its assist, would reach a robot there if no wall is between."""
+    return bool(
+        (ahead > 0) & (ahead <= arena.gun_range) & (abs(left) <= arena.robot_radius + ahead * _ASSIST_SLOPE)
+    )
+
+
+@kernel
+def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng: Rng) -> None:
+    arena = arenas[0]
+    follow_bodies(robots, bodies, arena.width, arena.height)
+    age_robots(robots)
+    for i in range(len(robots)):
+        robot = robots[i]
+        if robot.active and robot.armed and robot.fire and robot.reloading == 0:
+            shoot(arena, robots, i, walls, rng)
+    remove_destroyed(robots)
+
+
+@kernel
+def shoot(arena: Record, robots: Records, shooter: int, walls: Floats, rng: Rng) -> None:
+    robot = robots[shooter]
+    first, last = opponents(arena, len(robots), int(robot.side))
+    bend, nearest = 0.0, math.inf
+    for i in range(first, last):
+        x, y = robots[i].x - robot.x, robots[i].y - robot.y
+        ahead, left = x * robot.facing_x + y * robot.facing_y, y * robot.facing_x - x * robot.facing_y
+        if robots[i].active and ahead < nearest and in_line(arena, ahead, left):
+            bend, nearest = min(max(math.atan(left / ahead), -AIM_ASSIST), AIM_ASSIST), ahead
+    spread = (
+        STILL_SPREAD + MOVING_SPREAD * robot.speed / arena.top_speed + TURNING_SPREAD * abs(robot.turning)
+    )
+    angle = robot.heading + bend + normal(rng) * spread
+    dx, dy = math.cos(angle), math.sin(angle)
+
+    reach, victim = clear_distance(walls, robot.x, robot.y, dx, dy, arena.gun_range), -1
+    if arena.friendly_fire:
+        first, last = 0, len(robots)
+    for i in range(first, last):
+        x, y = robots[i].x - robot.x, robots[i].y - robot.y
+        along = x * dx + y * dy
+        if robots[i].active and 0 < along <= reach and abs(y * dx - x * dy) <= arena.robot_radius:
+            reach, victim = along, i
+    record_shot(robot, robot.x + dx * reach, robot.y + dy * reach)
+    if victim >= 0:
+        record_hit(arena, robot, robots[victim])
+
+
+@kernel
+def age_robots(robots: Records) -> None:
+    for i in range(len(robots)):
+        robot = robots[i]
+        robot.age += 1
+        robot.reloading = max(robot.reloading - 1, 0)
+        robot.shot_age += robot.shot_age < LONG_AGO
+        robot.hurt_age += robot.hurt_age < LONG_AGO
+        robot.arrival_age += robot.arrival_age < LONG_AGO
+
+
+@kernel
+def record_shot(robot: Record, end_x: float, end_y: float) -> None:
+    robot.reloading, robot.shot_age, robot.shot_hit = robot.reload_time, 0, False
+    robot.shot_x, robot.shot_y = end_x, end_y
+    robot.shots_fired += 1
+
+
+@kernel
+def record_hit(arena: Record, shooter: Record, victim: Record) -> None:
+    shooter.shot_hit = True
+    if shooter.side == victim.side:
+        shooter.friends_hit += 1
+    else:
+        shooter.hits_scored += 1
+    victim.hits_taken += 1
+    victim.hurt_age = 0
+    if arena.lethal and victim.health > 0:
+        victim.health -= 1
+
+
+@kernel
+def remove_destroyed(robots: Records) -> None:
+    """Only after everybody has fired, so that neither side goes first."""
+    for i in range(len(robots)):
+        if robots[i].active and robots[i].health == 0:
+            robots[i].active, robots[i].teleported = False, True

@@ -1,0 +1,202 @@
+"""The world and its tick, shared by training, exams and battles."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from nero.arena import state
+from nero.arena.control import decide
+from nero.arena.enemies import muster, new_robots
+from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame, Kind
+from nero.arena.level import Level
+from nero.arena.physics import Physics
+from nero.arena.rulebook import rules_named
+from nero.arena.spawning import restart
+from nero.arena.team import Team
+from nero.arena.terrain import cell_size, make_terrain
+from nero.errors import NeroError
+from nero.jit import Floats, Records
+from nero.neat.chance import make_rng
+from nero.neat.genome import Genome
+from nero.neat.network import Networks
+
+# What an enemy keeps when an edit elsewhere in the level rebuilds it.
+_PROGRESS = ["x", "y", "heading", "facing_x", "facing_y", "active", "health", "life", "age", "waypoint"]
+_PROGRESS += ["controller", "drive", "turn", "fire", "shot_age", "hurt_age", "reloading"]
+
+
+def check_rules(team: Team, level: Level) -> None:
+    if team.rules != level.rules:
+        raise NeroError(
+            f'The team "{team.name}" was trained under the "{team.rules}" rules, but the level '
+            f'"{level.name}" uses the "{level.rules}" rules. Choose a level with the same rules.'
+        )
+
+
+class World:
+    """Robots with brains take the first rows, side 0 before side 1. The level's enemies follow, on side 1.
+
+    In training and exams there is one crew, which starts at the factory. In a battle there are two, which
+    start at the level's starts, and hits do damage.
+    """
+
+    def __init__(
+        self,
+        level: Level,
+        brains: Sequence[Genome],
+        crews: Sequence[int],
+        seed: int,
+        rivals: Mapping[str, Team] | None = None,
+    ) -> None:
+        """`crews` counts the robots of each side. Robot i starts with brain i; there may be more brains."""
+        self.rules = rules = rules_named(level.rules)
+        self.tick = 0
+        self.rng = make_rng(seed, 1)
+        self.crew_size = sum(crews)
+        self._brain_count = len(brains)
+        self.arena = state.one_record(
+            state.ARENA,
+            split=crews[0],
+            lethal=len(crews) == 2,
+            robot_radius=rules.robot_radius,
+            wall_radius=rules.wall_radius,
+            top_speed=rules.top_speed / TICKS_PER_SECOND,
+            top_turn=math.radians(rules.top_turn) / TICKS_PER_SECOND,
+            gun_range=rules.gun_range,
+            robots_collide=rules.robots_collide,
+            hit_points=rules.hit_points,
+        )
+        sides = [new_robots(count, rules, side, level.starts[side]) for side, count in enumerate(crews)]
+        self.robots = np.concatenate(sides, dtype=state.ROBOT)
+        self.robots["brain"] = range(self.crew_size)
+        self.networks = self._compile(brains, self.crew_size)
+        self._enemy_rows: list[range] = []
+        self._anchored: list[bool] | None = None
+        self.level = level
+        self._build(level, rivals or {}, None)
+        for row in range(self.crew_size):
+            self.restart(row)
+
+    def step(self) -> None:
+        """One tick: sense, think, act, move the bodies, resolve the shots."""
+        arena, robots, networks, walls = self.arena, self.robots, self.networks, self.terrain.walls
+        self.rules.sense(arena, robots, self.flags, self.terrain, networks.values)
+        decide(
+            arena,
+            robots,
+            walls,
+            self._waypoints,
+            networks.shapes,
+            networks.neurons,
+            networks.links,
+            networks.values,
+        )
+        self.rules.move(arena, robots, self._physics.bodies)
+        self._physics.step()
+        self.rules.resolve(arena, robots, self._physics.bodies, walls, self.rng)
+        self.tick += 1
+        if self.tick == self._rivals_due:
+            self._restart_rivals()
+
+    def restart(self, robot: int) -> None:
+        restart(self.arena, self.robots, robot, self.terrain.walls, self.networks.values, self.rng)
+
+    def restart_enemies(self) -> None:
+        for row in range(self.crew_size, len(self.robots)):
+            self.restart(row)
+        self._schedule_rivals()
+
+    def set_level(self, level: Level, rivals: Mapping[str, Team]) -> None:
+        """Change the field under the robots' feet. Whatever the edit did not touch carries on."""
+        self._build(level, rivals, self.level)
+
+    def frame(self) -> Frame:
+        return Frame(self.tick, self.robots[list(FIGURE.names or ())].astype(FIGURE))
+
+    def inputs(self, robot: int) -> Floats:
+        return self.networks.values[robot, : len(self.rules.input_names)].copy()
+
+    def activity(self, robot: int) -> dict[int, float]:
+        if self.robots["script"][robot] != state.BRAIN:
+            return {}
+        return self.networks.activity(int(self.robots["brain"][robot]), robot)
+
+    def robots_of(self, enemy_index: int) -> list[int]:
+        return list(self._enemy_rows[enemy_index])
+
+    def take_control(self, robot: int) -> None:
+        self.robots["controller"][robot] = state.HUMAN
+        self.steer(robot, 0.0, 0.0, False)
+
+    def release(self, robot: int) -> None:
+        self.robots["controller"][robot] = self.robots["script"][robot]
+        self.steer(robot, 0.0, 0.0, False)
+
+    def steer(self, robot: int, drive: float, turn: float, fire: bool) -> None:
+        record = self.robots[robot]
+        record["drive"], record["turn"] = np.clip(np.nan_to_num([drive, turn]), -1, 1)
+        record["fire"] = fire
+
+    def _compile(self, brains: Sequence[Genome], bodies: int) -> Networks:
+        rules = self.rules
+        return Networks(brains, bodies, len(rules.input_names), len(rules.output_names), rules.arithmetic)
+
+    def _build(self, level: Level, rivals: Mapping[str, Team], old: Level | None) -> None:
+        for team in rivals.values():
+            check_rules(team, level)
+        self.level = level
+        self.arena["width"], self.arena["height"] = level.size
+        self.arena["cell"], self.arena["friendly_fire"] = cell_size(level), level.friendly_fire
+        self.flags = np.array([(*flag.at, 0) for flag in level.flags], state.FLAG)
+        if not self.arena["lethal"][0]:
+            crew = self.robots[: self.crew_size]
+            crew["home_x"], crew["home_y"] = level.factory_centre
+        new_walls = old is None or (old.walls, old.size) != (level.walls, level.size)
+        if new_walls:
+            self.terrain = make_terrain(level, self.rules.ray_reach)
+        if old is None or (old.enemies, old.factory) != (level.enemies, level.factory):
+            self._place_enemies(rivals, old)
+        anchored = np.isin(self.robots["kind"], (Kind.TARGET, Kind.TURRET)).tolist()
+        if anchored != self._anchored:
+            rules, self._anchored, new_walls = self.rules, anchored, True
+            self._physics = Physics(anchored, rules.robot_radius, rules.speed_kept, rules.robots_collide)
+            self.robots["teleported"] = True
+        if new_walls:
+            self._physics.set_walls(self.terrain.walls, self.rules.wall_radius)
+
+    def _place_enemies(self, rivals: Mapping[str, Team], old: Level | None) -> None:
+        garrison = muster(self.level, self.rules, rivals, self._brain_count)
+        before = list(zip(old.enemies if old else (), self._enemy_rows, strict=True))
+        self._enemy_rows, row = [], self.crew_size
+        for enemy, robots in zip(self.level.enemies, garrison.robots, strict=True):
+            same = next((pair for pair in before if pair[0] == enemy and enemy.kind != "rival"), None)
+            if same:
+                before.remove(same)
+                robots[_PROGRESS] = self.robots[same[1]][_PROGRESS]
+            self._enemy_rows.append(range(row, row + len(robots)))
+            row += len(robots)
+        self.robots = np.concatenate([self.robots[: self.crew_size], *garrison.robots], dtype=state.ROBOT)
+        self._waypoints = np.array(garrison.waypoints, dtype=np.float64).reshape(-1, 2)
+
+        memories = self.networks.values[: self.crew_size]
+        self.networks = self._compile(self.networks.genomes[: self._brain_count] + garrison.brains, row)
+        width = min(memories.shape[1], self.networks.values.shape[1])
+        self.networks.values[: self.crew_size, :width] = memories[:, :width]
+        for row in range(self.crew_size, len(self.robots)):
+            if not self.robots["active"][row]:
+                self.restart(row)
+        self._schedule_rivals()
+
+    def _rival_rows(self) -> Records:
+        return np.flatnonzero(self.robots["brain_choices"])
+
+    def _schedule_rivals(self) -> None:
+        """In training, rivals start again each lifetime, or they would end up sitting in the factory."""
+        returning = len(self._rival_rows()) and not self.arena["lethal"][0]
+        self._rivals_due = self.tick + round(self.level.lifetime * TICKS_PER_SECOND) if returning else -1
+
+    def _restart_rivals(self) -> None:
+        for row in self._rival_rows().tolist():
+            self.restart(row)
+        self._schedule_rivals()

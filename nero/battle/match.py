@@ -1,0 +1,100 @@
+"""One battle between two squads, and a series of them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from nero.arena.frame import TICKS_PER_SECOND, Frame
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.arena.team import Team
+from nero.arena.world import World, check_rules
+from nero.battle.squad import field_squad
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: int | None  # The side; None for a draw.
+    standing: tuple[int, int]
+    ticks: int
+
+
+@dataclass(frozen=True)
+class SeriesResult:
+    wins: tuple[int, int]  # By team.
+    wins_by_side: tuple[int, int]
+    draws: int
+
+
+class Match:
+    def __init__(self, teams: tuple[Team, Team], level: Level, *, seed: int = 0) -> None:
+        for team in teams:
+            check_rules(team, level)
+        rules = rules_named(level.rules)
+        size = self._size = rules.squad_size
+        # A drill can be an arena, but its enemies would take sides and its flags would give orders.
+        self.level = replace(level, enemies=(), flags=())
+        self.squads = field_squad(teams[0], size), field_squad(teams[1], size)
+        self.world = World(self.level, self.squads[0].brains + self.squads[1].brains, [size, size], seed)
+        self.result: Result | None = None
+        seconds = level.battle.seconds if level.battle and level.battle.seconds else rules.battle_seconds
+        self._last_tick = round(seconds * TICKS_PER_SECOND)
+        robots = self.world.robots
+        self._active = robots["active"][:size], robots["active"][size:]
+        for side, squad in enumerate(self.squads):
+            platoons = list(dict.fromkeys(squad.origins))
+            robots["group"][side * size : (side + 1) * size] = [
+                platoons.index(name) for name in squad.origins
+            ]
+
+    @property
+    def standing(self) -> tuple[int, int]:
+        return int(np.count_nonzero(self._active[0])), int(np.count_nonzero(self._active[1]))
+
+    @property
+    def seconds_left(self) -> float:
+        return (self._last_tick - self.world.tick) / TICKS_PER_SECOND
+
+    def frame(self) -> Frame:
+        return self.world.frame()
+
+    def run(self, ticks: float) -> None:
+        world, end = self.world, self.world.tick + ticks
+        while self.result is None and world.tick < end:
+            world.step()
+            first, second = standing = self.standing
+            if not (first and second) or world.tick >= self._last_tick:
+                self.result = Result(None if first == second else int(second > first), standing, world.tick)
+
+    def finish(self) -> Result:
+        self.run(math.inf)
+        assert self.result is not None
+        return self.result
+
+
+def round_seed(seed: int, number: int) -> int:
+    """Series with neighbouring seeds share no battles."""
+    return seed * 1_000_003 + number
+
+
+def play_series(
+    teams: tuple[Team, Team],
+    level: Level,
+    rounds: int,
+    seed: int,
+    on_round: Callable[[], object] | None = None,
+) -> SeriesResult:
+    """The teams swap sides every round."""
+    wins, wins_by_side = [0, 0], [0, 0]
+    for number in range(rounds):
+        swap = number % 2
+        winner = Match((teams[swap], teams[1 - swap]), level, seed=round_seed(seed, number)).finish().winner
+        if winner is not None:
+            wins_by_side[winner] += 1
+            wins[winner ^ swap] += 1
+        if on_round:
+            on_round()
+    return SeriesResult((wins[0], wins[1]), (wins_by_side[0], wins_by_side[1]), rounds - sum(wins))

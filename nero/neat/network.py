@@ -1,0 +1,169 @@
+"""Genomes compiled to flat tables, and the kernel that runs them.
+
+A network's state is one row of values: the inputs, then each neuron's value (outputs first, then hidden
+nodes by id), then the neurons' values of the tick before, then whether each is awake. Several robots can
+share one compiled network, each with its own row.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nero.jit import Floats, Ints, Records, int64, kernel
+from nero.neat.genes import list_hidden, position
+from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, Genome, hidden_nodes
+
+MAX_WAKING_PASSES = 19
+
+
+class Arithmetic(NamedTuple):
+    name: str
+    synchronous: bool
+
+
+# Neurons use `squash`, and run in order, so a signal crosses the network within a tick.
+LAYERED = Arithmetic("layered-tanh", synchronous=False)
+# OpenNERO's. Neurons are logistic and all update at once, so a signal crosses one link per tick. Each stays
+# at 0 until a signal has reached it, and a tick repeats until one has reached every output.
+SYNCHRONOUS = Arithmetic("synchronous-logistic", synchronous=True)
+
+LINK = np.dtype([("weight", np.float64), ("source", np.uint32)], align=True)  # source: index in the row.
+NEURON = np.dtype([("place", np.uint32), ("end", np.uint32)])  # Index in the row; one past its last link.
+SHAPE = np.dtype(
+    [
+        ("inputs", np.int64),
+        ("outputs", np.int64),
+        ("neurons", np.int64),
+        ("hidden", np.int64),
+        ("synchronous", np.bool_),
+    ],
+    align=True,
+)
+
+
+class Networks:
+    """A table of compiled brains, and the state of each body that runs one."""
+
+    def __init__(
+        self, genomes: Sequence[Genome], bodies: int, inputs: int, outputs: int, arithmetic: Arithmetic
+    ) -> None:
+        self.genomes = list(genomes)
+        self.shapes = np.array([(inputs, outputs, 0, 0, arithmetic.synchronous)] * len(genomes), SHAPE)
+        self.links = np.zeros((len(genomes), 0), LINK)
+        self.neurons = np.zeros((len(genomes), 0), NEURON)
+        self.values = np.zeros((bodies, inputs))
+        self._inputs, self._outputs = inputs, outputs
+        for brain, genome in enumerate(genomes):
+            self.put(brain, genome)
+
+    def put(self, brain: int, genome: Genome) -> None:
+        self.genomes[brain] = genome
+        while not _compile(genome, brain, self.shapes, self.neurons, self.links):
+            more_links = max(0, 2 * len(genome) - self.links.shape[1])
+            more_neurons = max(0, 2 * (self._outputs + len(hidden_nodes(genome))) - self.neurons.shape[1])
+            self.links = np.pad(self.links, ((0, 0), (0, more_links)), "empty")
+            self.neurons = np.pad(self.neurons, ((0, 0), (0, more_neurons)), "empty")
+            self.values = np.pad(self.values, ((0, 0), (0, 3 * more_neurons)))
+
+    def step(self, brain: int, body: int, inputs: Sequence[float] | Floats) -> Floats:
+        """Run one network for one tick and return its outputs. The world calls `activate` directly."""
+        self.values[body, : self._inputs] = inputs
+        activate(self.shapes, self.neurons, self.links, brain, self.values, body)
+        return self.values[body, self._inputs : self._inputs + self._outputs].copy()
+
+    def activity(self, brain: int, body: int) -> dict[int, float]:
+        """The present value of every node, by id."""
+        outputs = range(FIRST_OUTPUT, FIRST_OUTPUT + self._outputs)
+        nodes = [*range(self._inputs), *outputs, *hidden_nodes(self.genomes[brain])]
+        return dict(zip(nodes, self.values[body].tolist(), strict=False))
+
+
+@kernel
+def squash(total: float) -> float:
+    """A rational stand-in for tanh: within 0.03 of it, exactly ±1 beyond ±3, and alike on every machine."""
+    x = min(max(total, -3.0), 3.0)
+    return x * (27.0 + x * x) / (27.0 + 9.0 * x * x)
+
+
+@kernel
+def activate(
+    shapes: Records, neurons: Records, links: Records, brain: int, values: Floats, body: int
+) -> None:
+    """Advance one network by a tick. Its inputs must already be in `values[body]`."""
+    shape = shapes[brain]
+    first, count = shape.inputs, shape.neurons
+    for _ in range(MAX_WAKING_PASSES):
+        for place in range(first, first + count):
+            values[body, place + count] = values[body, place]
+        start = np.uint32(0)
+        for i in range(count):
+            neuron = neurons[brain, i]
+            total = 0.0
+            for k in range(start, neuron.end):
+                total += links[brain, k].weight * values[body, links[brain, k].source]
+            if not shape.synchronous:
+                values[body, neuron.place] = squash(total)
+            else:
+                awake = neuron.place + 2 * count
+                if not values[body, awake]:
+                    for k in range(start, neuron.end):
+                        source = links[brain, k].source
+                        if source < first or values[body, source + count]:
+                            values[body, awake] = 1.0
+                values[body, neuron.place] = values[body, awake] / (1.0 + math.exp(-total))
+            start = neuron.end
+        asleep = False
+        if shape.synchronous:
+            for output in range(shape.outputs):
+                asleep |= not values[body, first + 2 * count + output]
+        if not asleep:
+            return
+
+
+@kernel
+def _neuron_index(node: int, outputs: int, hidden: Ints) -> int:
+    if node < FIRST_HIDDEN:
+        return node - FIRST_OUTPUT
+    index = 0
+    while hidden[index] != node:
+        index += 1
+    return outputs + index
+
+
+@kernel
+def _compile(genome: Genome, brain: int, shapes: Records, neurons: Records, links: Records) -> bool:
+    """Fill one row of the tables, each neuron after those that feed it. False if they are too narrow."""
+    shape = shapes[brain]
+    hidden = list_hidden(genome, len(genome))
+    count = shape.outputs + len(hidden)
+    if count > neurons.shape[1] or len(genome) > links.shape[1]:
+        return False
+    shape.neurons, shape.hidden = count, len(hidden)
+    done = np.zeros(count, np.bool_)
+    placed = end = 0
+    while placed < count:
+        for index in range(count):
+            if done[index]:
+                continue
+            node = FIRST_OUTPUT + index if index < shape.outputs else hidden[index - shape.outputs]
+            ready, written = True, end
+            for gene in genome[position(genome, len(genome), node << 32) :]:
+                if gene.target != node:
+                    break
+                if not gene.enabled:
+                    continue
+                source = int64(gene.source)
+                if source >= FIRST_OUTPUT:
+                    feeder = _neuron_index(source, shape.outputs, hidden)
+                    delayed = gene.recurrent or shape.synchronous
+                    ready &= delayed or done[feeder]
+                    source = shape.inputs + feeder + (count if delayed else 0)
+                links[brain, written].source, links[brain, written].weight = source, gene.weight
+                written += 1
+            if ready:
+                done[index], end = True, written
+                neurons[brain, placed].place, neurons[brain, placed].end = shape.inputs + index, end
+                placed += 1
+    return True

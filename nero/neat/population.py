@@ -1,0 +1,105 @@
+"""The rtNEAT population: a fixed number of slots whose genomes are replaced one at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from nero.jit import Floats, Records, kernel
+from nero.neat.chance import Rng, below, uniform
+from nero.neat.genome import GENE, Genome
+from nero.neat.selection import choose_replacement
+from nero.neat.settings import Settings, pack
+from nero.neat.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
+from nero.neat.variation import crossover, mutate, random_genome
+from nero.neat.wiring import Wiring
+
+
+def ticks_between_replacements(minimum_age: float, population: int, young_share: float) -> float:
+    """The law of eligibility: at this pace, `young_share` of the brains are younger than `minimum_age`."""
+    return minimum_age / (population * young_share)
+
+
+class Population:
+    def __init__(
+        self, size: int, wiring: Wiring, settings: Settings, rng: Rng, founders: Sequence[Genome] = ()
+    ) -> None:
+        """Start from the first `size` founders, filled up with their offspring, or else at random."""
+        self.wiring = wiring
+        self.settings = pack(settings)
+        self.rng = rng
+        self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
+        self.members = np.zeros(size, MEMBER)
+        self.milestones: tuple[Genome, ...] = ()
+        self._born = 0
+        self._genes = np.zeros((size, 0), GENE)  # The same genomes in one table, for `speciate`.
+        self._distances = np.full((size, size), np.nan)
+        self._taxonomy = np.array([(settings.threshold, 0)], TAXONOMY)
+        for slot in range(size):
+            if not founders:
+                self.put(slot, random_genome(wiring, self.settings, rng))
+            elif slot < len(founders):
+                self.put(slot, founders[slot])
+            else:
+                self.put(slot, self.mutant(founders[slot % len(founders)]))
+        self.settle_species()
+
+    def __len__(self) -> int:
+        return len(self.genomes)
+
+    def put(self, slot: int, genome: Genome) -> None:
+        """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
+        if len(genome) > self._genes.shape[1]:
+            self._genes = np.pad(self._genes, ((0, 0), (0, 2 * len(genome) - self._genes.shape[1])), "empty")
+        self.genomes[slot] = genome
+        self._born += 1
+        _store(self._genes, self.members, self._distances, slot, genome, self._born)
+
+    def mutant(self, genome: Genome) -> Genome:
+        return mutate(genome, self.wiring, self.settings, self.rng)
+
+    def nearest(self, slot: int, count: int) -> list[int]:
+        """The other slots whose weights are most like this one's, closest first."""
+
+        def weights(genome: Genome) -> Counter[tuple[int, int]]:
+            links = genome[genome["enabled"]][["source", "target", "weight"]].tolist()
+            return Counter({(source, target): weight for source, target, weight in links})
+
+        def gap(other: int) -> float:
+            difference = weights(self.genomes[other])
+            difference.subtract(own)
+            return sum(weight**2 for weight in difference.values())
+
+        own = weights(self.genomes[slot])
+        return sorted((other for other in range(len(self)) if other != slot), key=gap)[:count]
+
+    def speciate(self) -> None:
+        speciate(self._genes, self.members, self._distances, self._taxonomy, self.settings)
+
+    def settle_species(self) -> None:
+        """After many members change at once, give the threshold time to find its level."""
+        for _ in range(60):
+            self.speciate()
+
+    def replace_one(self, fitness: Floats) -> int:
+        """Replace the worst judged brain with a new child, and return its slot.
+
+        `fitness` is NaN for brains too young to judge, and at least two must be older.
+        """
+        slot, first, second = choose_replacement(fitness, self.members, self.settings, self.rng)
+        fitter, other = self.genomes[first], self.genomes[second]
+        if self.milestones and uniform(self.rng) < self.settings["milestone_share"][0]:
+            fitter, other = self.milestones[below(self.rng, len(self.milestones))], fitter
+        self.put(slot, self.mutant(crossover(fitter, other, self.settings, self.rng)))
+        self.speciate()
+        return slot
+
+
+@kernel
+def _store(genes: Records, members: Records, known: Floats, slot: int, genome: Genome, serial: int) -> None:
+    for i in range(len(genome)):
+        genes[slot, i] = genome[i]
+    member = members[slot]
+    member.serial, member.species, member.links = serial, NO_SPECIES, len(genome)
+    for i in range(len(members)):
+        known[slot, i] = known[i, slot] = np.nan

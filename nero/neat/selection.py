@@ -1,0 +1,107 @@
+"""rtNEAT's choices: who is removed and who breeds. Brains too young to judge have a fitness of NaN."""
+
+import math
+
+import numpy as np
+
+from nero.jit import Floats, Ints, Records, kernel
+from nero.neat.chance import Rng, below, uniform
+
+FITNESS_FLOOR = 0.1  # Shifted fitness of the worst brain, where the best has 1 + this.
+
+
+@kernel
+def shift(fitness: Floats, pressure: float) -> Floats:
+    """Make fitness positive, as sharing and drawing need. The unjudged get 0."""
+    low, high = math.inf, -math.inf
+    for value in fitness:
+        if not math.isnan(value):
+            low, high = min(low, value), max(high, value)
+    shifted = np.zeros(len(fitness))
+    for i in range(len(fitness)):
+        if not math.isnan(fitness[i]):
+            shifted[i] = (FITNESS_FLOOR + (fitness[i] - low) / max(high - low, 1e-12)) ** pressure
+    return shifted
+
+
+@kernel
+def number_species(members: Records) -> Ints:
+    """Each member's species as a small index: that of its first member."""
+    index = np.empty(len(members), np.int64)
+    firsts = np.empty(len(members), np.int64)
+    found = 0
+    for i in range(len(members)):
+        at = 0
+        while at < found and members[firsts[at]].species != members[i].species:
+            at += 1
+        if at == found:
+            firsts[found] = i
+            found += 1
+        index[i] = firsts[at]
+    return index
+
+
+@kernel
+def choose_worst(shifted: Floats, species: Ints, members: Records) -> int:
+    """The judged brain whose fitness is least when shared over its species; of equals, the oldest."""
+    sizes = np.zeros(len(species))
+    for index in species:
+        sizes[index] += 1
+    worst, least = -1, math.inf
+    for i in range(len(species)):
+        shared = shifted[i] / sizes[species[i]]
+        if shared > 0 and (shared < least or (shared == least and members[i].serial < members[worst].serial)):
+            worst, least = i, shared
+    return worst
+
+
+@kernel
+def choose_species(shifted: Floats, species: Ints, rng: Rng) -> int:
+    """Draw a species in proportion to the mean fitness of its judged members."""
+    totals, judged = np.zeros(len(species)), np.zeros(len(species))
+    for i in range(len(species)):
+        totals[species[i]] += shifted[i]
+        judged[species[i]] += shifted[i] > 0
+    chosen, seen = -1, 0.0
+    for index in range(len(species)):
+        if judged[index]:
+            mean = totals[index] / judged[index]
+            seen += mean
+            if uniform(rng) * seen < mean:
+                chosen = index
+    return chosen
+
+
+@kernel
+def choose_parent(shifted: Floats, species: Ints, wanted: int, share: float, rng: Rng) -> int:
+    """One of the best `share` of a species' judged members, at random."""
+    candidates = np.empty(len(species), np.int64)
+    count = 0
+    for i in range(len(species)):
+        if species[i] == wanted and shifted[i] > 0:
+            candidates[count] = i
+            count += 1
+    rank = below(rng, math.ceil(count * share))
+    for place in range(rank + 1):
+        for j in range(place + 1, count):
+            if shifted[candidates[j]] > shifted[candidates[place]]:
+                candidates[j], candidates[place] = candidates[place], candidates[j]
+    return int(candidates[rank])
+
+
+@kernel
+def choose_replacement(
+    fitness: Floats, members: Records, settings: Records, rng: Rng
+) -> tuple[int, int, int]:
+    """(removed, fitter parent, other parent). At least two brains must have been judged."""
+    rates = settings[0]
+    shifted, species = shift(fitness, rates.pressure), number_species(members)
+    worst = choose_worst(shifted, species, members)
+    shifted[worst] = 0
+    home = choose_species(shifted, species, rng)
+    first = second = choose_parent(shifted, species, home, rates.parent_share, rng)
+    if uniform(rng) >= rates.mutation_only:
+        if uniform(rng) < rates.interspecies:
+            home = choose_species(shifted, species, rng)
+        second = choose_parent(shifted, species, home, rates.parent_share, rng)
+    return (worst, first, second) if shifted[first] >= shifted[second] else (worst, second, first)

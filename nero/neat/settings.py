@@ -1,0 +1,92 @@
+"""Every evolution setting, with its range, default and meaning."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from nero.jit import Records  # Read by kernels.
+
+
+def _chance(meaning: str) -> Meta:
+    return Meta(ge=0, le=1, description=meaning)
+
+
+def _between(low: float, high: float, meaning: str) -> Meta:
+    return Meta(ge=low, le=high, description=meaning)
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
+
+    # The law of eligibility: one replacement every M / (P x I) ticks.
+    young_share: Annotated[float, _between(0.01, 0.9, "I: share of brains too young to judge")] = 0.35
+    settled_share: Annotated[float, _between(0.01, 0.9, "I once the whole team meets the goal")] = 0.03
+    minimum_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, just after a change")] = 0.2
+    patient_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, long after a change")] = 1.0
+    patience: Annotated[float, _between(1, 1000, "Lifetimes over which M grows to patient_age")] = 20.0
+
+    # Scores.
+    forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
+    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
+
+    # Species.
+    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 4
+    threshold: Annotated[float, _between(0.01, 1000, "First compatibility threshold")] = 12.0
+    unmatched_distance: Annotated[float, _between(0, 100, "Distance per disjoint or excess gene")] = 1.0
+    weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 0.4
+
+    # Parents.
+    pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 3.0
+    parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.2
+    mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.25
+    averaging: Annotated[float, _chance("Chance that crossover averages weights, not picks them")] = 0.4
+    interspecies: Annotated[float, _chance("Chance that the mate is of any species")] = 0.05
+    milestone_share: Annotated[float, _chance("Chance that a child has a milestone parent")] = 0.15
+
+    # First brains.
+    start_patterns: Annotated[
+        float, _chance("Chance of each weight pattern in a first brain; 0 links every input at random")
+    ] = 0.5
+    start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 1.0
+
+    # Mutation.
+    weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
+    weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.1
+    pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
+    pattern_power: Annotated[float, _between(0, 100, "Typical size of an added pattern")] = 1.0
+    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.2
+    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.3
+    add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
+    recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
+    add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
+    prune: Annotated[float, _chance("Chance for each hidden neuron of being removed")] = 0.01
+
+
+# OpenNERO's settings, with everything that this game adds to rtNEAT switched off.
+PAPER = Settings(
+    young_share=0.5,
+    settled_share=0.5,
+    minimum_age=1.0,
+    patient_age=1.0,
+    forgetting=2.0,
+    threshold=4.0,
+    pressure=1.0,
+    interspecies=0.001,
+    start_patterns=0.0,
+    weight_mutation=0.9,
+    weight_power=0.5,
+    pattern_mutation=0.0,
+    rescale=0.0,
+    prune=0.0,
+)
+PRESETS = {"default": Settings(), "paper": PAPER}
+
+_NUMBERS = [name for name, value in msgspec.structs.asdict(PAPER).items() if isinstance(value, int | float)]
+_PACKED = np.dtype([(name, np.float64) for name in _NUMBERS])
+
+
+def pack(settings: Settings) -> Records:
+    """The numeric settings as one record, for kernels."""
+    return np.array([tuple(getattr(settings, name) for name in _NUMBERS)], dtype=_PACKED)

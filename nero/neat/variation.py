@@ -1,0 +1,157 @@
+"""First genomes, crossover and mutation. `settings` is one packed record (see `settings.pack`)."""
+
+import math
+
+import numpy as np
+
+from nero.jit import Record, Records, boolean, int64, kernel
+from nero.neat.chance import Rng, below, normal, uniform
+from nero.neat.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
+from nero.neat.genome import FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
+from nero.neat.wiring import MAX_PATTERN_INPUTS, Wiring
+
+MAX_PATTERNS_PER_CHILD = 4
+ROOM_TO_GROW = MAX_PATTERNS_PER_CHILD * MAX_PATTERN_INPUTS + 3  # Links that one child can gain.
+
+
+@kernel
+def random_genome(wiring: Wiring, settings: Records, rng: Rng) -> Genome:
+    """Random weights straight from the live inputs to the outputs, with no hidden nodes."""
+    rates = settings[0]
+    genes = np.empty(len(wiring.live) * wiring.outputs, GENE)
+    count = int64(0)
+    if rates.start_patterns == 0 or len(wiring.patterns) == 0:
+        for output in range(wiring.outputs):
+            for source in wiring.live:
+                weight = normal(rng) * rates.start_weight
+                count = add_weight(genes, count, source, FIRST_OUTPUT + output, boolean(False), weight)
+    else:
+        for pattern in wiring.patterns:
+            if uniform(rng) < rates.start_patterns * (rates.lopsided if pattern.lopsided else 1.0):
+                count = add_pattern(genes, count, pattern, normal(rng) * rates.start_weight)
+    return genes[:count]
+
+
+@kernel
+def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Genome:
+    """Genes line up by marking. Those that do not match come from the fitter parent."""
+    child = with_room(fitter, int64(0))
+    averaging = uniform(rng) < settings[0].averaging
+    j = 0
+    for gene in child:
+        while j < len(other) and marking(other[j]) < marking(gene):
+            j += 1
+        if j < len(other) and marking(other[j]) == marking(gene):
+            if averaging:
+                gene.weight = (gene.weight + other[j].weight) / 2
+            elif uniform(rng) < 0.5:
+                gene.weight = other[j].weight
+    return child
+
+
+@kernel
+def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genome:
+    rates = settings[0]
+    genes, count = with_room(genome, int64(ROOM_TO_GROW)), len(genome)
+    for node in list_hidden(genes, count):
+        if uniform(rng) < rates.prune:
+            count = remove_node(genes, count, node)
+    if uniform(rng) < rates.weight_mutation:
+        for i in range(count):
+            genes[i].weight += normal(rng) * rates.weight_power
+    if len(wiring.patterns):
+        if uniform(rng) < rates.rescale:
+            count = rescale_sensor(genes, count, draw_pattern(wiring.patterns, rates.lopsided, rng), rng)
+        for _ in range(MAX_PATTERNS_PER_CHILD):
+            if uniform(rng) >= rates.pattern_mutation:
+                break
+            size = (
+                normal(rng) * math.exp(0.7 * normal(rng)) * rates.pattern_power
+            )  # Mostly small, a few bold.
+            count = add_pattern(genes, count, draw_pattern(wiring.patterns, rates.lopsided, rng), size)
+    if uniform(rng) < rates.add_node:
+        count = add_node(genes, count, rng)
+    if uniform(rng) < rates.add_link:
+        count = add_link(genes, count, wiring, rates, rng)
+    for i in range(count):
+        genes[i].weight = min(max(genes[i].weight, -MAX_WEIGHT), MAX_WEIGHT)
+    return genes[:count]
+
+
+@kernel
+def add_node(genes: Records, count: int, rng: Rng) -> int:
+    """Split a link in two. The new neuron starts by passing the signal on."""
+    if count == 0 or count + 2 > len(genes):
+        return count
+    split = genes[below(rng, count)]
+    if not split.enabled:
+        return count
+    split.enabled = False
+    source, target = int64(split.source), int64(split.target)
+    weight, recurrent = split.weight, split.recurrent  # Copied now: inserting genes moves `split`.
+    node = new_node(genes, count, marking(split))
+    count = add_weight(genes, count, source, node, recurrent, 1.0)
+    return add_weight(genes, count, node, target, boolean(False), weight)
+
+
+@kernel
+def add_link(genes: Records, count: int, wiring: Wiring, rates: Record, rng: Rng) -> int:
+    hidden = list_hidden(genes, count)
+    neurons = wiring.outputs + len(hidden)
+    pick = below(rng, neurons)
+    target = FIRST_OUTPUT + pick if pick < wiring.outputs else hidden[pick - wiring.outputs]
+    recurrent = uniform(rng) < rates.recurrent_share
+    pick = below(rng, neurons if recurrent else neurons + len(wiring.live))
+    if pick >= neurons:
+        source = wiring.live[pick - neurons]
+    else:
+        source = FIRST_OUTPUT + pick if pick < wiring.outputs else hidden[pick - wiring.outputs]
+        recurrent = recurrent or feeds(genes, count, target, source)
+    return add_weight(genes, count, source, target, recurrent, normal(rng) * rates.start_weight)
+
+
+@kernel
+def remove_node(genes: Records, count: int, node: int) -> int:
+    """Remove a neuron, and switch back on any link that it bridged. Keeps networks from bloating."""
+    for link in genes[:count]:
+        if not link.enabled:
+            enters = leaves = False
+            for gene in genes[:count]:
+                enters |= gene.source == link.source and gene.target == node
+                leaves |= gene.source == node and gene.target == link.target
+            link.enabled = enters and leaves
+    return remove_links(genes, count, node, node, int64(-1))
+
+
+@kernel
+def draw_pattern(patterns: Records, lopsided_odds: float, rng: Rng) -> Record:
+    pattern = patterns[below(rng, len(patterns))]
+    for _ in range(20):
+        if not pattern.lopsided or uniform(rng) < lopsided_odds:
+            break
+        pattern = patterns[below(rng, len(patterns))]
+    return pattern
+
+
+@kernel
+def add_pattern(genes: Records, count: int, pattern: Record, size: float) -> int:
+    for i in range(pattern.count):
+        if pattern.weights[i] != 0:
+            source, target = int64(pattern.first + i), int64(FIRST_OUTPUT + pattern.output)
+            count = add_weight(genes, count, source, target, boolean(False), pattern.weights[i] * size)
+    return count
+
+
+@kernel
+def rescale_sensor(genes: Records, count: int, pattern: Record, rng: Rng) -> int:
+    """Cut, reverse, strengthen or weaken all the links between a pattern's sensor and its output."""
+    first, last = int64(pattern.first), int64(pattern.first + pattern.count - 1)
+    target = int64(FIRST_OUTPUT + pattern.output)
+    choice = uniform(rng)
+    if choice < 0.4:
+        return remove_links(genes, count, first, last, target)
+    factor = -1.0 if choice < 0.55 else math.exp(0.5 * normal(rng))
+    for gene in genes[:count]:
+        if gene.target == target and first <= gene.source <= last:
+            gene.weight *= factor
+    return count

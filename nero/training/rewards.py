@@ -1,0 +1,154 @@
+"""The reward components, and how a robot earns each of them. Higher is always more of what the name says."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Level
+from nero.arena.state import FAR
+from nero.arena.terrain import in_sight, length
+from nero.jit import Floats, Record, Records, kernel
+from nero.training.paths import walking_distance
+
+
+class Component(NamedTuple):
+    name: str  # Its slider: a field of `Rewards`.
+    label: str
+    help: str
+
+
+COMPONENTS = (
+    Component(
+        "approach_enemy", "Approach enemy", "Close in on the nearest enemy, or to the preferred distance"
+    ),
+    Component("hit_target", "Hit target", "Aim at enemies and hit them"),
+    Component("avoid_fire", "Avoid fire", "Keep out of enemies' lines of fire and take no hits"),
+    Component("approach_flag", "Approach flag", "Go to the nearest flag, or to the preferred distance"),
+    Component("stick_together", "Stick together", "Stay near the middle of the team"),
+    Component("hold_position", "Hold position", "Stay put"),
+    Component("avoid_spinning", "Don't spin", "Turn no more than needed"),
+    Component("spare_friends", "Spare friends", "Never shoot team-mates; needs friendly fire"),
+)
+COMPONENT_COUNT = len(COMPONENTS)
+ENEMY, HIT, AVOID, FLAG, TOGETHER, HOLD, SPIN, SPARE = range(COMPONENT_COUNT)
+
+CLOSE_ENOUGH = 5.0  # Robot radii either side of a preferred distance.
+AIM_CREDIT = 0.5  # A second on target is worth this many hits, so that there is a slope to climb.
+EXPOSURE_COST = 3.0  # Likewise for a second in a line of fire.
+
+PREFERENCES = np.dtype([("enemy", np.float64), ("flag", np.float64), ("friends", np.float64)])
+
+# What a body has earned since its present stretch of life began.
+TALLY = np.dtype(
+    [
+        ("ticks", np.int64),
+        ("sums", np.float64, (COMPONENT_COUNT,)),
+        ("start_x", np.float64),
+        ("start_y", np.float64),
+        ("hits_scored", np.int64),  # The robot's totals when the stretch began.
+        ("hits_taken", np.int64),
+        ("friends_hit", np.int64),
+    ]
+)
+
+
+def slider_weights(level: Level) -> Floats:
+    return np.array([getattr(level.rewards, component.name) for component in COMPONENTS])
+
+
+def pack_preferences(level: Level) -> Records:
+    rewards = level.rewards
+    return np.array([(rewards.enemy_distance, rewards.flag_distance, rewards.friend_distance)], PREFERENCES)
+
+
+@kernel
+def open_tally(tally: Record, robot: Record) -> None:
+    tally.ticks, tally.start_x, tally.start_y = 0, robot.x, robot.y
+    tally.hits_scored, tally.hits_taken, tally.friends_hit = (
+        robot.hits_scored,
+        robot.hits_taken,
+        robot.friends_hit,
+    )
+    for component in range(COMPONENT_COUNT):
+        tally.sums[component] = 0.0
+
+
+@kernel
+def tally_tick(tally: Record, robot: Record, arena: Record, preferred: Record) -> None:
+    sums, band = tally.sums, CLOSE_ENOUGH * arena.robot_radius
+    tally.ticks += 1
+    sums[ENEMY] += abs(robot.enemy_distance - preferred.enemy) <= band
+    sums[FLAG] += abs(robot.flag_distance - preferred.flag) <= band
+    sums[HIT] += robot.on_target * AIM_CREDIT
+    sums[AVOID] -= robot.exposed * EXPOSURE_COST
+    sums[TOGETHER] -= abs(robot.friend_distance - preferred.friends)
+    sums[HOLD] -= robot.speed / arena.top_speed
+    sums[SPIN] -= abs(robot.turning)
+
+
+@kernel
+def close_tally(
+    tally: Record, robot: Record, arena: Record, enemy_progress: float, flag_progress: float
+) -> None:
+    """Turn the sums into rates: approach as a share of top speed (1 when there), hits per second."""
+    sums = tally.sums
+    sums[ENEMY] += enemy_progress / arena.top_speed
+    sums[FLAG] += flag_progress / arena.top_speed
+    sums[HIT] += (robot.hits_scored - tally.hits_scored) * TICKS_PER_SECOND
+    sums[AVOID] -= (robot.hits_taken - tally.hits_taken) * TICKS_PER_SECOND
+    sums[SPARE] -= (robot.friends_hit - tally.friends_hit) * TICKS_PER_SECOND
+    for component in range(COMPONENT_COUNT):
+        sums[component] /= tally.ticks
+
+
+@kernel
+def credit_arrival(tally: Record, robot: Record, arena: Record, goal: Record, preferred: Record) -> None:
+    """The rates for the rest of a life that ended at the goal, as if the robot had stayed there in safety.
+
+    Anything less would punish it for arriving early. The other components carry on as in its last stretch.
+    """
+    sums, band = tally.sums, CLOSE_ENOUGH * arena.robot_radius
+    sums[ENEMY] = goal.enemy_within < FAR and preferred.enemy <= goal.enemy_within + band
+    sums[FLAG] = goal.flag_within < FAR and preferred.flag <= goal.flag_within + band
+    sums[HIT] = max(sums[HIT], robot.hits_scored * TICKS_PER_SECOND / robot.age)
+    sums[AVOID] = sums[SPARE] = sums[SPIN] = 0.0
+
+
+@kernel
+def progress(
+    tally: Record,
+    robot: Record,
+    targets: Floats,
+    walls: Floats,
+    walks: Floats,
+    cell: float,
+    wanted: float,
+    band: float,
+) -> float:
+    """How much nearer to the preferred distance the robot's own movement brought it in this stretch.
+
+    Crediting progress, not distance, keeps the luck of the spawn spot and the enemy's moves out of the score.
+    """
+    if len(targets) == 0:
+        return 0.0
+    before, clear_before = _straight_distance(targets, walls, tally.start_x, tally.start_y)
+    after, clear_after = _straight_distance(targets, walls, robot.x, robot.y)
+    if not (clear_before and clear_after):
+        walk_before = walking_distance(walks, cell, tally.start_x, tally.start_y)
+        walk_after = walking_distance(walks, cell, robot.x, robot.y)
+        if walk_before + walk_after < math.inf:
+            before, after = walk_before, walk_after
+    return max(abs(before - wanted), band) - max(abs(after - wanted), band)
+
+
+@kernel
+def _straight_distance(targets: Floats, walls: Floats, x: float, y: float) -> tuple[float, bool]:
+    """To the nearest target, and whether that is in sight."""
+    nearest, least = 0, math.inf
+    for i in range(len(targets)):
+        distance = length(targets[i, 0] - x, targets[i, 1] - y)
+        if distance < least:
+            nearest, least = i, distance
+    return least, in_sight(walls, x, y, targets[nearest, 0], targets[nearest, 1])

@@ -1,0 +1,127 @@
+"""Each brain's raw scores, and the fitness that the sliders make of them.
+
+A life is scored in STRETCHES equal parts, and each part is compared only with the same part of other lives.
+That is what lets a brain be judged, fairly, before its first life is over.
+"""
+
+import math
+
+import numpy as np
+
+from nero.jit import Floats, Record, Records, kernel
+from nero.training.rewards import COMPONENT_COUNT
+
+STRETCHES = 10
+NO_SPREAD = 1e-9  # A deviation below this is rounding error.
+
+PAGE = np.dtype(
+    [
+        ("scores", np.float64, (STRETCHES, COMPONENT_COUNT)),
+        ("samples", np.float64, (STRETCHES,)),  # Lives behind each row of scores.
+        # Where the layout varies, only a brain's lead over the others carries over from earlier layouts.
+        ("banked", np.float64, (COMPONENT_COUNT,)),
+        ("banked_lives", np.float64),
+        ("judged", np.float64),  # Lifetimes scored since the scores were last wiped.
+        ("lives", np.int64),  # Whole lives since birth.
+        ("passed", np.bool_),  # Whether the last of them met the goal.
+        ("on_field", np.bool_),
+        ("shelved_at", np.int64),  # Tick; the brain that has waited longest goes out next.
+        ("disgrace", np.float64),  # Taken off its fitness for being like a smitten brain.
+        ("standing", np.float64),  # Last known fitness, discounted for few lives. It orders a saved team.
+        # Filled in by `judge`.
+        ("lead", np.float64, (COMPONENT_COUNT,)),  # Raw score less the population's.
+        ("z", np.float64, (COMPONENT_COUNT,)),
+    ],
+    align=True,
+)
+UNRANKED = -1e9
+
+
+def wipe(pages: Records) -> None:
+    """Forget scores that an edit made stale."""
+    pages["samples"] = pages["banked_lives"] = pages["judged"] = pages["passed"] = 0
+
+
+def bank(pages: Records, forgetting: float) -> None:
+    """Close the books on one layout, straight after `judge`."""
+    seen = np.minimum(pages["samples"], 1).mean(axis=1)
+    pages["banked"] = pages["lead"]
+    pages["banked_lives"] = np.minimum(pages["banked_lives"] + seen, forgetting)
+    pages["samples"] = 0
+
+
+@kernel
+def clear_page(page: Record) -> None:
+    """For a newborn."""
+    for stretch in range(STRETCHES):
+        page.samples[stretch] = 0.0
+    page.banked_lives = page.judged = page.disgrace = 0.0
+    page.lives, page.passed, page.standing = 0, False, UNRANKED
+
+
+@kernel
+def record(page: Record, stretch: int, rates: Floats, forgetting: float) -> None:
+    """A true mean over the first lives, then a forgetting one."""
+    first = page.samples[stretch] == 0
+    page.samples[stretch] = min(page.samples[stretch] + 1, forgetting)
+    for component in range(COMPONENT_COUNT):
+        old = 0.0 if first else page.scores[stretch, component]
+        page.scores[stretch, component] = old + (rates[component] - old) / page.samples[stretch]
+    page.judged += 1 / STRETCHES
+
+
+@kernel
+def judge(
+    pages: Records, weights: Floats, minimum_age: float, trust: float, means: Floats, fitness: Floats
+) -> int:
+    """Fill `fitness` (NaN for the young) and `means` (STRETCHES x components). Returns the number judged.
+
+    Stretches that a brain has not lived are guessed from those it has, believed as far as `trust`.
+    """
+    means.fill(0.0)
+    for stretch in range(STRETCHES):
+        witnesses = 0
+        for page in pages:
+            if page.samples[stretch]:
+                witnesses += 1
+                for component in range(COMPONENT_COUNT):
+                    means[stretch, component] += page.scores[stretch, component]
+        for component in range(COMPONENT_COUNT):
+            means[stretch, component] /= max(witnesses, 1)
+
+    judged = 0
+    for i in range(len(pages)):
+        page = pages[i]
+        lead, seen = page.lead, 0
+        lead.fill(0.0)
+        for stretch in range(STRETCHES):
+            if page.samples[stretch]:
+                seen += 1
+                for component in range(COMPONENT_COUNT):
+                    lead[component] += page.scores[stretch, component] - means[stretch, component]
+        share = seen / STRETCHES
+        scale = (share + trust * (1 - share)) / STRETCHES
+        for component in range(COMPONENT_COUNT):
+            total = lead[component] * scale + page.banked[component] * page.banked_lives
+            lead[component] = total / max(share + page.banked_lives, NO_SPREAD)
+        mature = page.judged > minimum_age - NO_SPREAD
+        fitness[i] = -page.disgrace if mature else math.nan
+        judged += mature
+
+    for component in range(COMPONENT_COUNT):
+        total = squares = 0.0
+        for i in range(len(pages)):
+            if not math.isnan(fitness[i]):
+                total += pages[i].lead[component]
+                squares += pages[i].lead[component] ** 2
+        mean = total / max(judged, 1)
+        deviation = math.sqrt(max(squares / max(judged, 1) - mean**2, 0.0))
+        scale = 1 / deviation if deviation > max(NO_SPREAD, 1e-6 * abs(mean)) else 0.0
+        for i in range(len(pages)):
+            pages[i].z[component] = (pages[i].lead[component] - mean) * scale
+            fitness[i] += pages[i].z[component] * weights[component]
+
+    for i in range(len(pages)):
+        if not math.isnan(fitness[i]):
+            pages[i].standing = fitness[i] - 1 / math.sqrt(pages[i].judged)
+    return judged

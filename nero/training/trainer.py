@@ -1,0 +1,314 @@
+"""The trainer: a world, a population and the rewards between them. Its commands apply between ticks."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from nero.arena.frame import TICKS_PER_SECOND, Frame
+from nero.arena.level import Level, Rewards
+from nero.arena.patterns import wiring_for
+from nero.arena.team import MAX_BRAINS, Team
+from nero.arena.world import World, check_rules
+from nero.errors import NeroError
+from nero.files.library import Library
+from nero.jit import Records
+from nero.neat.chance import make_rng
+from nero.neat.genome import Genome
+from nero.neat.population import Population
+from nero.neat.settings import PRESETS, Settings
+from nero.training import pace, scorebook
+from nero.training.history import Change, History, Sample, describe_edit
+from nero.training.lives import Lives
+from nero.training.rewards import COMPONENTS, slider_weights
+from nero.training.rivals import load_rivals
+
+MIN_ROBOTS, MAX_ROBOTS = 2, 1000
+MILESTONE_BRAINS = 5  # Kept by each milestone.
+MAX_MILESTONE_BRAINS = 40
+SMITE_KIN_SHARE = 0.2
+SMITE_DISGRACE = 2.0  # In z-scores, for the closest relative.
+
+
+@dataclass(frozen=True, eq=False)
+class BrainReport:
+    serial: int
+    rank: int | None  # 1 is the best; None while too young to judge.
+    species: int
+    lives: int
+    genome: Genome
+    contributions: tuple[float, ...]  # z-score x slider, in the order of COMPONENTS.
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    seconds: float
+    trained_seconds: float
+    level: Level
+    pass_rate: float | None
+    genomes: tuple[Genome, ...]
+    milestones: tuple[Genome, ...]
+    pages: Records
+    rivals: Mapping[str, Team]
+
+
+class Trainer:
+    def __init__(
+        self,
+        level: Level,
+        team: Team | None = None,
+        *,
+        seed: int = 0,
+        robots: int = 50,
+        settings: Settings = PRESETS["default"],
+        library: Library | None = None,
+    ) -> None:
+        size = robots + settings.spare_brains
+        if not MIN_ROBOTS <= robots <= MAX_ROBOTS or size > MAX_BRAINS:
+            raise NeroError(f"Training needs {MIN_ROBOTS} to {MAX_ROBOTS} robots, not {robots}.")
+        if team:
+            check_rules(team, level)
+        self.level, self.settings, self.seed = level, settings, seed
+        self.history = History()
+        self.births = 0
+        self._library = library
+        self._rivals = load_rivals(level, library)
+        self._earlier_seconds = team.trained_seconds if team else 0.0
+        self.population = Population(
+            size, wiring_for(level), settings, make_rng(seed), team.brains if team else ()
+        )
+        self.population.milestones = team.milestones if team else ()
+        self.world = World(level, self.population.genomes, [robots], seed, self._rivals)
+        self._lives = Lives(self.world, size, settings.forgetting)
+        self._pages = self._lives.pages
+        self._pages["standing"] = scorebook.UNRANKED / 2 - np.arange(size)  # A loaded team keeps its order.
+        self._fitness = np.full(size, np.nan)
+        self._means = np.zeros((scorebook.STRETCHES, len(COMPONENTS)))
+        self._births_due = 0.0
+        self._note_change(Change(0.0, "", level))
+
+    @property
+    def seconds(self) -> float:
+        return self.world.tick / TICKS_PER_SECOND
+
+    @property
+    def trained_seconds(self) -> float:
+        return self._earlier_seconds + self.seconds
+
+    @property
+    def evaluations(self) -> int:
+        """Lives that have ended, whole or cut short, with a score."""
+        return self._lives.evaluations
+
+    @property
+    def population_size(self) -> int:
+        return len(self.population)
+
+    @property
+    def passing(self) -> int | None:
+        """Brains whose last whole life met the goal."""
+        return int(self._pages["passed"].sum()) if self.level.goal else None
+
+    @property
+    def pass_rate(self) -> float | None:
+        passing = self.passing
+        return None if passing is None else passing / self.population_size
+
+    @property
+    def milestones(self) -> tuple[Genome, ...]:
+        return self.population.milestones
+
+    def run(self, ticks: int) -> None:
+        world, lives = self.world, self._lives
+        for _ in range(ticks):
+            world.step()
+            lives.step()
+            self._births_due += self._births_per_tick
+            while self._births_due >= 1:
+                self._births_due -= 1
+                self._breed()
+            if world.tick % TICKS_PER_SECOND == 0:
+                self._each_second()
+
+    def edit(self, level: Level, *, restart: bool = False) -> None:
+        """Change anything in the level. With `restart`, or on another field, all lives start again."""
+        old = self.level
+        if level.rules != old.rules:
+            check_rules(self.team("in training"), level)
+        self._rivals = load_rivals(level, self._library, self._rivals)
+        self.level = level
+        if _drill(level) != _drill(old) or restart:
+            self._judge()
+            self.population.wiring = wiring_for(level)
+            self._lay_out(level, restart or (level.name, level.size) != (old.name, old.size))
+            scorebook.wipe(self._pages)
+        self.world.level = replace(self.world.level, rewards=level.rewards, name=level.name)
+        if level != old:
+            subject, text = describe_edit(old, level)
+            self._note_change(Change(self.seconds, text, level, subject))
+
+    def smite(self, robot: int) -> None:
+        """Replace this robot's brain with a mutant of the best of the others, and mark down its close kin."""
+        slot, population = self._slot(robot), self.population
+        kin = population.nearest(slot, max(1, round(SMITE_KIN_SHARE * len(population))))
+        self._pages["disgrace"][kin] += SMITE_DISGRACE * np.linspace(1, 0.5, len(kin))
+        ranking = [other for other in self._ranking() if other != slot]
+        parent = next((other for other in ranking if other not in kin), ranking[0])
+        self.install({slot: population.mutant(population.genomes[parent])}, "smite")
+
+    def converge(self, robot: int) -> None:
+        """Replace every other brain with a mutant of this robot's."""
+        slot, population = self._slot(robot), self.population
+        others = (other for other in range(len(population)) if other != slot)
+        self.install({other: population.mutant(population.genomes[slot]) for other in others}, "converge")
+
+    def milestone(self) -> None:
+        best = tuple(self.population.genomes[slot] for slot in self._ranking()[:MILESTONE_BRAINS])
+        self.population.milestones = (self.milestones + best)[-MAX_MILESTONE_BRAINS:]
+        self.history.add_change(Change(self.seconds, "milestone", self.level))
+
+    def install(self, newborns: Mapping[int, Genome], reason: str) -> None:
+        """Put brains that did not come from breeding into the given slots, and note why on the charts."""
+        for slot, genome in newborns.items():
+            self.population.put(slot, genome)
+            self._send_out(slot)
+        self.population.settle_species()
+        self._note_change(Change(self.seconds, reason, self.level))
+
+    def snapshot(self) -> Snapshot:
+        genomes, pages = tuple(self.population.genomes), self._pages.copy()
+        return Snapshot(
+            self.seconds,
+            self.trained_seconds,
+            self.level,
+            self.pass_rate,
+            genomes,
+            self.milestones,
+            pages,
+            self._rivals,
+        )
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Bring back the brains, their scores and the level. The clock of the charts runs on."""
+        self._rivals, self.level = dict(snapshot.rivals), snapshot.level
+        self.population.wiring, self.population.milestones = wiring_for(self.level), snapshot.milestones
+        self._lay_out(self.level, restart=True)
+        self.install(dict(enumerate(snapshot.genomes)), "went back")
+        scores = [name for name in scorebook.PAGE.names or () if name not in ("on_field", "shelved_at")]
+        self._pages[scores] = snapshot.pages[scores]
+        self._earlier_seconds = snapshot.trained_seconds - self.seconds
+
+    def team(self, name: str) -> Team:
+        brains = tuple(self.population.genomes[slot] for slot in self._ranking())
+        return Team(
+            name, brains, self.level.rules, self.trained_seconds, milestones=self.milestones, level=self.level
+        )
+
+    def frame(self) -> Frame:
+        frame, crew = self.world.frame(), self.world.crew_size
+        species = self.population.members["species"][self.world.robots["brain"][:crew]]
+        frame.figures["group"][:crew] = species % 2**16
+        return frame
+
+    def report(self, robot: int) -> BrainReport | None:
+        if not 0 <= robot < self.world.crew_size:
+            return None
+        slot = self._slot(robot)
+        pages, fitness = self._judged_copy()
+        member, young = self.population.members[slot], np.isnan(fitness[slot])
+        return BrainReport(
+            serial=int(member["serial"]),
+            rank=None if young else 1 + int((fitness > fitness[slot]).sum()),
+            species=int(member["species"]),
+            lives=int(pages["lives"][slot]),
+            genome=self.population.genomes[slot],
+            contributions=tuple((pages["z"][slot] * self._weights * (not young)).tolist()),
+        )
+
+    def _slot(self, robot: int) -> int:
+        if not 0 <= robot < self.world.crew_size:
+            raise NeroError(f"Robot {robot} is not one of the trainees.")
+        return int(self.world.robots["brain"][robot])
+
+    def _judge(self) -> int:
+        trust = self.settings.early_trust
+        return scorebook.judge(
+            self._pages, self._weights, self._minimum_age, trust, self._means, self._fitness
+        )
+
+    def _judged_copy(self) -> tuple[Records, Records]:
+        """Judging notes each brain's standing, and merely looking must never change a result."""
+        pages, fitness = self._pages.copy(), self._fitness.copy()
+        scorebook.judge(
+            pages, self._weights, self._minimum_age, self.settings.early_trust, self._means.copy(), fitness
+        )
+        return pages, fitness
+
+    def _ranking(self) -> list[int]:
+        """Slots, best first."""
+        return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
+
+    def _breed(self) -> None:
+        # After a wipe, wait until enough brains have been judged again for the worst to be really bad.
+        if self._judge() >= max(2, len(self._fitness) // 4):
+            self._send_out(self.population.replace_one(self._fitness))
+            self.births += 1
+
+    def _send_out(self, slot: int) -> None:
+        self.world.networks.put(slot, self.population.genomes[slot])
+        self._lives.welcome(slot)
+
+    def _lay_out(self, layout: Level, restart: bool) -> None:
+        self.world.set_level(layout, self._rivals)
+        if restart:
+            self.world.restart_enemies()
+            self._lives.restart_all()
+        self._lives.follow_level()
+
+    def _note_change(self, change: Change) -> None:
+        if change.text:
+            self.history.add_change(change)
+        self._changed_at = change.seconds
+        self._weights = slider_weights(self.level)
+        self._set_pace()
+
+    def _set_pace(self) -> None:
+        self._minimum_age = pace.minimum_age(self.settings, self.level, self.seconds - self._changed_at)
+        self._births_per_tick = pace.births_per_tick(
+            self.settings, self.level, self._minimum_age, self.population_size, self.pass_rate or 0.0
+        )
+
+    def _each_second(self) -> None:
+        self._set_pace()
+        self._lives.follow_enemies()
+        if self.world.tick // TICKS_PER_SECOND % self.history.interval == 0:
+            self.history.add_sample(self._sample())
+
+    def _sample(self) -> Sample:
+        self._judge()
+        members, size = self.population.members, self.population_size
+        lived = np.count_nonzero(self._pages["samples"].any(axis=0))
+        return Sample(
+            seconds=self.seconds,
+            pass_rate=self.pass_rate,
+            components=tuple((self._means.sum(axis=0) / max(lived, 1)).tolist()),
+            species=dict(Counter(members["species"].tolist())),
+            mean_links=int(members["links"].sum()) / size,
+            mean_hidden=int(self.world.networks.shapes["hidden"][:size].sum()) / size,
+            sliders=tuple(self._weights.tolist()),
+            evaluations=self.evaluations,
+            births=self.births,
+        )
+
+
+def _drill(level: Level) -> Level:
+    """The level without what leaves raw scores true: its name and its sliders."""
+    rewards = level.rewards
+    distances = Rewards(
+        enemy_distance=rewards.enemy_distance,
+        flag_distance=rewards.flag_distance,
+        friend_distance=rewards.friend_distance,
+    )
+    return replace(level, name="", rewards=distances)

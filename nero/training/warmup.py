@@ -1,0 +1,49 @@
+"""Compiling every kernel ahead of need, so that the window can show progress and never stalls later."""
+
+from collections.abc import Callable
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Enemy, Flag, Goal, Level, Wall
+from nero.arena.patterns import wiring_for
+from nero.arena.rulebook import RULES
+from nero.arena.terrain import clear_distance
+from nero.arena.world import World
+from nero.neat.chance import make_rng
+from nero.neat.population import Population
+from nero.neat.settings import Settings
+from nero.training.exam import examine
+from nero.training.trainer import Trainer
+
+ROBOTS = 4
+
+
+def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
+    """`report` is told the share of the work that is done, roughly by compile time."""
+    for name in RULES:
+        level = Level(
+            rules=name,
+            lifetime=1,
+            goal=Goal(reach="flag"),
+            walls=(Wall((60, 50), (60, 70)),),
+            flags=(Flag((80, 60)),),
+            enemies=(Enemy("turret", (100, 60)),),
+        )
+        first = name == next(iter(RULES))
+        steps = iter((0.1, 0.25, 0.35, 0.6, 0.7, 0.95) if first else (0.95,) * 6)
+        population = Population(ROBOTS, wiring_for(level), Settings(), make_rng(0))
+        report(next(steps))
+        population.mutant(population.genomes[0])
+        report(next(steps))
+        world = World(level, population.genomes, [ROBOTS], 0)
+        report(next(steps))
+        world.step()
+        clear_distance(world.terrain.walls, 0.0, 0.0, 1.0, 0.0, 1.0)  # The window calls it for turret arcs.
+        report(next(steps))
+        trainer = Trainer(level, robots=ROBOTS)
+        report(next(steps))
+        trainer.run(TICKS_PER_SECOND)
+        trainer.milestone()
+        trainer.run(TICKS_PER_SECOND)
+        examine(trainer.team(""), level)
+        report(next(steps))
+    report(1.0)
