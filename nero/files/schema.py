@@ -1,0 +1,111 @@
+"""Check plain data against a msgspec type, forgiving how people type and explaining what is wrong."""
+
+import difflib
+import functools
+import re
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+T = TypeVar("T")
+
+_TYPE_WORDS = {
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
+    "null": "nothing",
+}
+
+
+def fold(word: str) -> str:
+    """The spelling of keys and choices in schemas: " Approach-Flag" is "approach_flag"."""
+    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """The end of a message about a word that is not among those known."""
+    if near := difflib.get_close_matches(fold(word)[:100], known, n=1):
+        return f'did you mean "{near[0]}"?'
+    return f"choose from {', '.join(known)}"
+
+
+def conform(data: Any, schema: type[T]) -> T:
+    """Raise ValueError, saying where and why, unless `data` fits `schema`."""
+    try:
+        # Not strict, so that a number in quotes is that number.
+        return msgspec.convert(_tidy(data, _type_info(schema), ""), schema, strict=False)  # type: ignore[arg-type]
+    except msgspec.ValidationError as error:
+        raise ValueError(_reword(str(error))) from None
+
+
+_type_info = functools.cache(inspect.type_info)
+
+
+def _tidy(value: Any, expected: inspect.Type, where: str) -> Any:
+    """Respell the keys and choices in `value`. Any other mismatch is left for msgspec to report."""
+    match expected, value:
+        case inspect.Metadata(), _:
+            return _tidy(value, expected.type, where)
+        case inspect.UnionType(), _:
+            for option in expected.types:
+                if not (isinstance(option, inspect.StructType) and _has_other_tag(value, option)):
+                    value = _tidy(value, option, where)
+        case inspect.StructType(), dict():
+            return _tidy_table(value, expected, where)
+        case inspect.LiteralType(), str():
+            choices = {fold(str(choice)): choice for choice in expected.values}
+            if fold(value) not in choices:
+                raise ValueError(_at(where, f'unknown choice "{value[:60]}"; {suggestion(value, choices)}'))
+            return choices[fold(value)]
+        case inspect.CollectionType(), list() if _has_words(expected.item_type):
+            return [_tidy(item, expected.item_type, f"{where}[{i}]") for i, item in enumerate(value)]
+    return value
+
+
+def _has_other_tag(value: Any, struct: inspect.StructType) -> bool:
+    return isinstance(value, dict) and struct.tag is not None and value.get(struct.tag_field) != struct.tag
+
+
+def _has_words(expected: inspect.Type) -> bool:
+    """False for bulk data such as a brain's links, which would be slow to walk."""
+    if isinstance(expected, inspect.CollectionType):
+        return _has_words(expected.item_type)
+    return isinstance(
+        expected, inspect.StructType | inspect.LiteralType | inspect.UnionType | inspect.Metadata
+    )
+
+
+def _tidy_table(table: dict[str, Any], struct: inspect.StructType, where: str) -> dict[str, Any]:
+    fields = {field.encode_name: field.type for field in struct.fields}
+    if struct.tag_field:
+        fields[struct.tag_field] = inspect.AnyType()
+    tidied = {}
+    for key, value in table.items():
+        name = key if key in fields else fold(key)
+        if name not in fields:
+            raise ValueError(_at(where, f'unknown key "{key[:60]}"; {suggestion(key, fields)}'))
+        if name in tidied:
+            raise ValueError(_at(where, f'"{name}" is given twice'))
+        tidied[name] = _tidy(value, fields[name], f"{where}.{name}")
+    return tidied
+
+
+def _at(where: str, cause: str) -> str:
+    """People count from 1: ".walls[0].from" is "walls #1, from"."""
+    place = re.sub(r"\[(\d+)\]", lambda index: f" #{int(index[1]) + 1}", where).lstrip(".").replace(".", ", ")
+    return f"in {place}: {cause}" if place else cause
+
+
+def _reword(message: str) -> str:
+    cause, _, where = message.partition(" - at `$")
+    cause = re.sub(
+        r"`([a-z| ]+)`",
+        lambda types: " or ".join(_TYPE_WORDS.get(word, f'"{word}"') for word in types[1].split(" | ")),
+        cause.replace("Object missing required field", "missing the key").replace(" | null", ""),
+    )
+    return _at(where.rstrip("`"), cause[:1].lower() + cause[1:].replace("`", '"'))

@@ -1,0 +1,168 @@
+"""Team files: JSON that strangers exchange.
+
+A link's node numbers refer to the file's own lists of input and output names, and are translated by name on
+loading. A later version may therefore add and reorder sensors.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Generic, TypeAlias, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from nero.arena.level import Level, Name
+from nero.arena.rulebook import rules_named
+from nero.arena.team import MAX_BRAINS, Team
+from nero.files.disk import read_bytes, write_atomically
+from nero.files.documents import MAX_JSON_BYTES, blaming, decode_json, encode_json
+from nero.files.schema import fold
+from nero.jit import Ints
+from nero.neat.genome import (
+    FIRST_HIDDEN,
+    FIRST_OUTPUT,
+    LAST_NODE,
+    MAX_LINKS,
+    Genome,
+    check_genome,
+    make_genome,
+)
+
+TEAM_FORMAT = 1
+
+Node: TypeAlias = Annotated[int, Meta(ge=0, le=LAST_NODE)]
+Links: TypeAlias = Annotated[list[tuple[Node, Node, float, bool, bool]], Meta(max_length=MAX_LINKS)]
+Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=FIRST_OUTPUT)]
+Brain = TypeVar("Brain")
+
+
+class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True):
+    name: Name
+    rules: Name
+    arithmetic: Name
+    trained_seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
+    inputs: Names
+    outputs: Names
+    origins: Annotated[tuple[Name, ...], Meta(max_length=MAX_BRAINS)] = ()
+    level: Level | None = None
+    brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]
+    milestones: Annotated[tuple[Brain, ...], Meta(max_length=MAX_BRAINS)] = ()
+
+
+class TeamFile(_Contents[Links], kw_only=True):
+    """A brain is a list of links, each [source, target, weight, recurrent, enabled]."""
+
+
+class _Skim(_Contents[msgspec.Raw], kw_only=True, forbid_unknown_fields=True):
+    """A team file with its brains left unparsed."""
+
+    format: Annotated[int, Meta(ge=1, le=TEAM_FORMAT)]
+
+
+def read_team(path: Path) -> Team:
+    return decode_team(read_bytes(path, MAX_JSON_BYTES), path)
+
+
+def write_team(team: Team, path: Path) -> None:
+    write_atomically(path, encode_team(team, f"{path}: cannot be saved"))
+
+
+def skim_team(path: Path) -> _Skim | TeamFile:
+    """What a list of teams shows, many times faster than `read_team` because links go unchecked."""
+    data = read_bytes(path, MAX_JSON_BYTES)
+    contents: _Skim | TeamFile
+    try:
+        contents = msgspec.json.decode(data, type=_Skim)
+    except (ValueError, msgspec.DecodeError, RecursionError):  # The full reader forgives it, or says why not.
+        contents = decode_json(data, TeamFile, TEAM_FORMAT, path)
+    with blaming(path):
+        _node_numbers(contents)
+    return contents
+
+
+def decode_team(data: bytes, source: Path | str) -> Team:
+    contents = decode_json(data, TeamFile, TEAM_FORMAT, source)
+    with blaming(source):
+        return _team(contents)
+
+
+def encode_team(team: Team, source: Path | str) -> bytes:
+    """The same team always gives the same bytes. `source` names it in errors."""
+    with blaming(source):
+        rules = rules_named(team.rules)
+        contents = TeamFile(
+            name=team.name,
+            rules=team.rules,
+            arithmetic=rules.arithmetic.name,
+            trained_seconds=float(team.trained_seconds),
+            inputs=tuple(rules.input_names),
+            outputs=tuple(rules.output_names),
+            origins=team.origins,
+            level=team.level,
+            brains=tuple(genome.tolist() for genome in team.brains),
+            milestones=tuple(genome.tolist() for genome in team.milestones),
+        )
+        _team(contents)
+    return encode_json(contents, TEAM_FORMAT, source)
+
+
+def _team(contents: TeamFile) -> Team:
+    rules = rules_named(contents.rules)
+    numbers = _node_numbers(contents)
+    renumber = (numbers >= 0).sum() != (numbers == np.arange(FIRST_HIDDEN)).sum()
+
+    def genome(links: Links, label: str) -> Genome:
+        with blaming(f"{label} is damaged"):
+            genes = make_genome(links)
+            check_genome(genes, len(contents.inputs), len(contents.outputs))
+        if not renumber:
+            return genes
+        for end in (genes["source"], genes["target"]):
+            named = end < FIRST_HIDDEN
+            end[named] = numbers[end[named]]
+        return make_genome(genes.tolist())
+
+    if contents.origins and len(contents.origins) != len(contents.brains):
+        raise ValueError(f"it has {len(contents.brains)} brains but {len(contents.origins)} origins")
+    return Team(
+        name=contents.name,
+        brains=tuple(genome(links, f"brain {i}") for i, links in enumerate(contents.brains, 1)),
+        rules=rules.name,
+        trained_seconds=contents.trained_seconds,
+        origins=contents.origins,
+        milestones=tuple(genome(links, f"milestone {i}") for i, links in enumerate(contents.milestones, 1)),
+        level=contents.level,
+    )
+
+
+def _node_numbers(contents: _Skim | TeamFile) -> Ints:
+    """For each input and output node of the file, its number under today's rules; -1 for the rest."""
+    rules = rules_named(contents.rules)
+    if fold(contents.arithmetic) != fold(rules.arithmetic.name):
+        raise ValueError(
+            f'its networks use "{contents.arithmetic}" arithmetic, '
+            f'but the {rules.name} rules use "{rules.arithmetic.name}"'
+        )
+    numbers = np.full(FIRST_HIDDEN, -1, dtype=np.int64)
+    for kind, first, names, known in (
+        ("input", 0, contents.inputs, rules.input_names),
+        ("output", FIRST_OUTPUT, contents.outputs, rules.output_names),
+    ):
+        numbers[first : first + len(names)] = [first + place for place in _places(kind, names, known)]
+    return numbers
+
+
+def _places(kind: str, names: Sequence[str], known: Sequence[str]) -> Sequence[int]:
+    if tuple(names) == tuple(known):
+        return range(len(known))
+    place_of = {name.casefold(): place for place, name in enumerate(known)}
+    places: list[int] = []
+    for name in names:
+        place = place_of.get(name.strip().casefold())
+        if place is None:
+            raise ValueError(f'it uses the {kind} "{name}", which this version of NERO does not have')
+        if place in places:
+            raise ValueError(f'it lists the {kind} "{name}" twice')
+        places.append(place)
+    return places
