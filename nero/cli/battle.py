@@ -1,0 +1,28 @@
+from dataclasses import asdict
+
+import click
+
+from nero.battle.match import play_series
+from nero.cli.output import counted, json_option, progress, report, seed_option
+from nero.files.library import Library
+
+
+@click.command("battle")
+@click.argument("team_refs", metavar="TEAM TEAM", nargs=2)
+@click.option("--level", "level_ref", metavar="LEVEL", default="open", show_default=True, help="The arena.")
+@click.option("--rounds", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="Battles to fight.")
+@seed_option
+@json_option
+def command(team_refs: tuple[str, str], level_ref: str, rounds: int, seed: int, as_json: bool) -> None:
+    """Fight two teams or squads against each other. They swap sides every round."""
+    library = Library()
+    teams, level = (library.team(team_refs[0]), library.team(team_refs[1])), library.level(level_ref)
+    with progress(rounds, "battles") as bar:
+        result = play_series(teams, level, rounds, seed, bar.update)
+    report(
+        as_json,
+        asdict(result),
+        *(f"{team.name}: {counted(wins, 'win')}" for team, wins in zip(teams, result.wins, strict=True)),
+        f"Draws: {result.draws}",
+        f"Wins by starting side: {result.wins_by_side[0]} and {result.wins_by_side[1]}",
+    )

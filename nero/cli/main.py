@@ -1,0 +1,57 @@
+"""The `nero` command. A subcommand's module is imported only when it runs, which keeps `--help` instant."""
+
+import importlib
+from typing import Any
+
+import click
+
+from nero import __version__
+from nero.cli.output import plain
+from nero.errors import NeroError
+
+# Each is `command` in the module nero.cli.NAME, with any "-" spelt "_".
+COMMANDS = {
+    "exam": "Count how many of a team's robots meet a level's goal.",
+    "battle": "Fight one team against another.",
+    "info": "Describe a team.",
+}
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"nero.cli.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NeroError as error:
+            raise BadInput(plain(str(error))) from None
+
+
+@click.group(
+    cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="NERO")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """NERO: train robots by evolving their brains, then send them into battle.
+
+    With no command, opens the game. Commands need no display. A TEAM or LEVEL is a path, or the name of a
+    saved or shipped one.
+    """
+    if context.invoked_subcommand is None:
+        importlib.import_module("nero.ui.app").main()

@@ -1,0 +1,47 @@
+"""What commands share: the result goes to standard output, and progress to standard error."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object instead of a summary."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="The same seed gives the same result.",
+)
+
+
+def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:
+    """Print `facts` as JSON, or else the lines of `summary`."""
+    click.echo(json.dumps(facts) if as_json else "\n".join(map(plain, summary)))
+
+
+def plain(text: str) -> str:
+    """Names come from strangers' files: keep them from steering the terminal or failing to encode for it."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    shown = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return shown.encode(encoding, "replace").decode(encoding)
+
+
+def progress(total: float, unit: str, initial: float = 0) -> "tqdm[NoReturn]":
+    """A context manager with `update(amount)`. Jobs that end within half a second show no bar."""
+    from tqdm import tqdm
+
+    interval = 0.1 if sys.stderr.isatty() else 5  # Seconds. A log file keeps every redraw.
+    return tqdm(total=total, initial=initial, unit=f" {unit}", leave=False, delay=0.5, mininterval=interval)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,131 @@
+"""Run independent jobs on this computer's cores, or on a Dask cluster.
+
+A job must carry its own seed and all its data. Its result then does not depend on where or when it ran.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from nero import __version__
+from nero.errors import NeroError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+CLUSTER_PATIENCE = 15  # Seconds to wait for the scheduler, and then for its first worker.
+_MOST_PROCESSES = 61  # Windows allows no more.
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_jobs(
+    function: Callable[[Job], Outcome],
+    jobs: Sequence[Job],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[tuple[int, Outcome], None, None]:
+    """Yield each job's index and result as it finishes. Closing the generator abandons the rest.
+
+    `function` is defined at the top of a module. `workers` is all cores by default; 1 runs the jobs in this
+    process. `scheduler` is the address of a Dask scheduler, which takes the place of local workers.
+    """
+    processes = min(workers or cores(), len(jobs), _MOST_PROCESSES)
+    if scheduler and jobs:
+        yield from _on_cluster(function, jobs, scheduler)
+    elif processes > 1:
+        yield from _on_pool(function, jobs, processes)
+    else:
+        yield from enumerate(map(function, jobs))
+
+
+def map_jobs(
+    function: Callable[[Job], Outcome],
+    jobs: Sequence[Job],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> list[Outcome]:
+    """The results of `run_jobs`, in the order of the jobs."""
+    results = dict(run_jobs(function, jobs, workers=workers, scheduler=scheduler))
+    return [results[index] for index in range(len(jobs))]
+
+
+def _on_pool(
+    function: Callable[[Job], Outcome], jobs: Sequence[Job], processes: int
+) -> Generator[tuple[int, Outcome], None, None]:
+    # Forking a process that has a window or threads is unsafe, and only Unix can.
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        indices = {pool.submit(function, job): index for index, job in enumerate(jobs)}
+        for future in as_completed(indices):
+            yield indices.pop(future), future.result()
+    except BrokenProcessPool:
+        raise NeroError("A worker process was stopped from outside, or ran out of memory.") from None
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """End silently on Ctrl+C, and never outlive a parent that was killed."""
+
+    def wait() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _on_cluster(
+    function: Callable[[Job], Outcome], jobs: Sequence[Job], address: str
+) -> Generator[tuple[int, Outcome], None, None]:
+    try:
+        import distributed
+    except ImportError:
+        raise NeroError(
+            '--scheduler needs Dask. In the game\'s folder, run: pip install ".[cluster]"'
+        ) from None
+
+    try:
+        client = distributed.Client(address, timeout=CLUSTER_PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise NeroError(f"{address}: no Dask scheduler answers at this address ({error})") from None
+    with client:
+        _check_workers(client, address)
+        try:
+            # The scheduler hands the jobs of a worker that dies to the others.
+            indices = {client.submit(function, job, pure=False): index for index, job in enumerate(jobs)}
+            for future in distributed.as_completed(list(indices), loop=client.loop):
+                yield indices.pop(future), future.result()
+        except (CancelledError, OSError, distributed.KilledWorker) as error:
+            raise NeroError(f"{address}: the cluster stopped before the jobs were done ({error})") from None
+
+
+def _check_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=CLUSTER_PATIENCE)
+        versions = set(client.run(_version).values())
+    except TimeoutError:
+        raise NeroError(
+            f"{address}: the scheduler has no workers. Start one with: dask worker {address}"
+        ) from None
+    except ImportError:
+        versions = set()
+    if versions != {__version__}:
+        raise NeroError(f"{address}: every worker needs NERO {__version__} installed.")
+
+
+def _version() -> str:
+    return __version__
