@@ -90,6 +90,14 @@ class Enemy(Part, frozen=True):
             raise ValueError('a rival needs the teams it comes from, such as teams = ["rookies"]')
 
 
+class Variation(Part, frozen=True):
+    """What is drawn afresh for each lifetime of training, and for each exam."""
+
+    places: bool = False  # The factory, flags and enemies turn and shift together.
+    walls: Annotated[int, Meta(ge=0, le=50)] = 0  # So many more; the first lies across the way to the goal.
+    maze: bool = False  # Traps, walls joined to the boundary, and loose walls.
+
+
 class BattleSetup(Part, frozen=True):
     starts: tuple[Point, Point] | None = None  # Centres of the two squads; left and right if absent.
     seconds: Seconds | None = None  # The rules' time limit if absent.
@@ -104,6 +112,7 @@ class Level(Part, frozen=True):
     friendly_fire: bool = False
     rewards: Rewards = Rewards()
     goal: Goal | None = None
+    vary: Variation | None = None
     battle: BattleSetup | None = None  # Present in levels that are offered as arenas; any level can be one.
     walls: Annotated[tuple[Wall, ...], Meta(max_length=MAX_WALLS)] = ()
     flags: Annotated[tuple[Flag, ...], Meta(max_length=MAX_FLAGS)] = ()

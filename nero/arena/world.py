@@ -72,6 +72,7 @@ class World:
         self.robots["brain"] = range(self.crew_size)
         self.networks = self._compile(brains, self.crew_size)
         self._enemy_rows: list[range] = []
+        self._rivals: dict[str, Team] = {}
         self._anchored: list[bool] | None = None
         self.level = level
         self._build(level, rivals or {}, None)
@@ -155,7 +156,8 @@ class World:
         new_walls = old is None or (old.walls, old.size) != (level.walls, level.size)
         if new_walls:
             self.terrain = make_terrain(level, self.rules.ray_reach)
-        if old is None or (old.enemies, old.factory) != (level.enemies, level.factory):
+        if old is None or (old.enemies, old.factory, self._rivals) != (level.enemies, level.factory, rivals):
+            self._rivals = dict(rivals)
             self._place_enemies(rivals, old)
         anchored = np.isin(self.robots["kind"], (Kind.TARGET, Kind.TURRET)).tolist()
         if anchored != self._anchored:

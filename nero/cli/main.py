@@ -11,6 +11,7 @@ from nero.errors import NeroError
 
 # Each is `command` in the module nero.cli.NAME, with any "-" spelt "_".
 COMMANDS = {
+    "train": "Train a team on a level, or by a plan.",
     "exam": "Count how many of a team's robots meet a level's goal.",
     "battle": "Fight one team against another.",
     "info": "Describe a team.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.arena.world import World, check_rules
@@ -12,6 +13,8 @@ from nero.files.library import Library
 from nero.jit import Bools, Records, kernel
 from nero.training.goals import achieved, mark_arrival, pack_goal, unblemished
 from nero.training.rivals import load_rivals
+
+EXAM_LAYOUT = 2**62  # Training numbers its layouts by tick, so an exam never shows one of them.
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,13 @@ class Exam:
         if level.goal is None:
             raise NeroError(f'The level "{level.name}" has no [goal], so there is nothing to examine.')
         check_rules(team, level)
-        self.world = World(level, team.brains, [len(team.brains)], seed, load_rivals(level, library))
+        self.world = World(
+            lay_out(level, seed, EXAM_LAYOUT),
+            team.brains,
+            [len(team.brains)],
+            seed,
+            load_rivals(level, library),
+        )
         self.passed = np.zeros(len(team.brains), np.bool_)
         self._goal = pack_goal(level)
         self._ticks = int(self._goal["ticks"][0])

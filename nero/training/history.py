@@ -29,10 +29,12 @@ class Change:
     text: str
     level: Level  # As it stood afterwards.
     subject: str = ""  # What was edited; empty for things that are not edits, such as a milestone.
+    back_to: float | None = None  # The moment that the player went back to.
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, first_level: Level) -> None:
+        self.first_level = first_level
         self.samples: list[Sample] = []
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
         self.interval = 1  # Game seconds between samples. It doubles whenever the list fills.

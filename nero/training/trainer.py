@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND, Frame
+from nero.arena.layouts import lay_out
 from nero.arena.level import Level, Rewards
 from nero.arena.patterns import wiring_for
 from nero.arena.team import MAX_BRAINS, Team
@@ -71,7 +72,9 @@ class Trainer:
         if team:
             check_rules(team, level)
         self.level, self.settings, self.seed = level, settings, seed
-        self.history = History()
+        self.history = History(level)
+        self.origin = team.name if team else ""
+        self.sparring: dict[str, Team] = {}  # Teams that rivals can name without their being saved.
         self.births = 0
         self._library = library
         self._rivals = load_rivals(level, library)
@@ -80,13 +83,14 @@ class Trainer:
             size, wiring_for(level), settings, make_rng(seed), team.brains if team else ()
         )
         self.population.milestones = team.milestones if team else ()
-        self.world = World(level, self.population.genomes, [robots], seed, self._rivals)
+        self.world = World(lay_out(level, seed), self.population.genomes, [robots], seed, self._rivals)
         self._lives = Lives(self.world, size, settings.forgetting)
         self._pages = self._lives.pages
         self._pages["standing"] = scorebook.UNRANKED / 2 - np.arange(size)  # A loaded team keeps its order.
         self._fitness = np.full(size, np.nan)
         self._means = np.zeros((scorebook.STRETCHES, len(COMPONENTS)))
         self._births_due = 0.0
+        self._laid_out_at = 0
         self._note_change(Change(0.0, "", level))
 
     @property
@@ -137,12 +141,12 @@ class Trainer:
         old = self.level
         if level.rules != old.rules:
             check_rules(self.team("in training"), level)
-        self._rivals = load_rivals(level, self._library, self._rivals)
+        self._rivals = load_rivals(level, self._library, self._rivals | self.sparring)
         self.level = level
         if _drill(level) != _drill(old) or restart:
             self._judge()
             self.population.wiring = wiring_for(level)
-            self._lay_out(level, restart or (level.name, level.size) != (old.name, old.size))
+            self._lay_out(restart or (level.name, level.size, level.vary) != (old.name, old.size, old.vary))
             scorebook.wipe(self._pages)
         self.world.level = replace(self.world.level, rewards=level.rewards, name=level.name)
         if level != old:
@@ -194,8 +198,9 @@ class Trainer:
         """Bring back the brains, their scores and the level. The clock of the charts runs on."""
         self._rivals, self.level = dict(snapshot.rivals), snapshot.level
         self.population.wiring, self.population.milestones = wiring_for(self.level), snapshot.milestones
-        self._lay_out(self.level, restart=True)
+        self._lay_out(restart=True)
         self.install(dict(enumerate(snapshot.genomes)), "went back")
+        self.history.changes[-1] = Change(self.seconds, "went back", self.level, back_to=snapshot.seconds)
         scores = [name for name in scorebook.PAGE.names or () if name not in ("on_field", "shelved_at")]
         self._pages[scores] = snapshot.pages[scores]
         self._earlier_seconds = snapshot.trained_seconds - self.seconds
@@ -260,8 +265,10 @@ class Trainer:
         self.world.networks.put(slot, self.population.genomes[slot])
         self._lives.welcome(slot)
 
-    def _lay_out(self, layout: Level, restart: bool) -> None:
-        self.world.set_level(layout, self._rivals)
+    def _lay_out(self, restart: bool) -> None:
+        if restart:
+            self._laid_out_at = self.world.tick
+        self.world.set_level(lay_out(self.level, self.seed, self._laid_out_at), self._rivals)
         if restart:
             self.world.restart_enemies()
             self._lives.restart_all()
@@ -285,6 +292,12 @@ class Trainer:
         self._lives.follow_enemies()
         if self.world.tick // TICKS_PER_SECOND % self.history.interval == 0:
             self.history.add_sample(self._sample())
+        if self.level.vary and self.world.tick - self._laid_out_at >= round(
+            self.level.lifetime * TICKS_PER_SECOND
+        ):
+            self._judge()
+            scorebook.bank(self._pages, self.settings.forgetting)
+            self._lay_out(restart=True)
 
     def _sample(self) -> Sample:
         self._judge()

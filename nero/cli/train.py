@@ -1,0 +1,121 @@
+import math
+import tempfile
+from pathlib import Path
+
+import click
+import msgspec
+from msgspec.structs import replace
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Rewards
+from nero.cli.output import json_option, progress, report
+from nero.errors import NeroError
+from nero.files.disk import explained
+from nero.files.documents import blaming
+from nero.files.library import Library
+from nero.files.schema import conform, fold
+from nero.files.teams import write_team
+from nero.neat.settings import PRESETS
+from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, change_settings, read_plan
+from nero.training.runlog import keep_log, write_csv
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("train")
+@click.argument("level_ref", metavar="[LEVEL]", required=False)
+@click.option("--seconds", type=click.FloatRange(0, MAX_SECONDS), metavar="S", help="Game time to train for.")
+@click.option("--plan", "plan_ref", metavar="PLAN", help="Follow a plan's stages instead of one LEVEL.")
+@click.option("--out", type=FILE, required=True, help="Where to write the team.")
+@click.option("--name", default="", help="The team's name; that of its file if absent.")
+@click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="The same seed gives the same team."
+)
+@click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
+@click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
+@click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change one evolution setting.")
+@click.option("--log", type=FILE, help="Where to write the CSV log; the library's logs folder if absent.")
+@json_option
+def command(
+    level_ref: str | None,
+    seconds: float | None,
+    plan_ref: str | None,
+    out: Path,
+    name: str,
+    team_ref: str | None,
+    seed: int | None,
+    robots: int | None,
+    rewards: tuple[str, ...],
+    preset: str | None,
+    settings: tuple[str, ...],
+    log: Path | None,
+    as_json: bool,
+) -> None:
+    """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out."""
+    library = Library()
+    if plan_ref is None:
+        if level_ref is None or seconds is None or math.isnan(seconds):
+            raise click.UsageError("Give a LEVEL and --seconds, or a --plan.")
+        level = library.level(level_ref)
+        with blaming("--reward"):
+            sliders = conform(msgspec.structs.asdict(level.rewards) | _pairs(rewards), Rewards)
+        plan = Plan((Stage(seconds, level, sliders),), name=level_ref)
+    elif level_ref or seconds is not None or rewards:
+        raise click.UsageError("A --plan has its own levels, times and rewards; leave those out.")
+    else:
+        plan = read_plan(plan_ref)
+    team_ref = team_ref or plan.team
+    team = library.team(team_ref) if team_ref else None
+    with blaming("--set"):
+        changes = plan.settings | _pairs(settings)
+        plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
+        change_settings(PRESETS[plan.preset], changes)
+    run = PlanRun(plan, seed=seed, team=team, library=library)
+    for path in filter(None, (out, log)):  # Find out now, not after the training.
+        with explained(path, "cannot be saved"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
+
+    trainer = run.trainer
+    with progress(math.ceil(run.total_seconds), "game seconds") as bar:
+        while not run.done:
+            run.run(10 * TICKS_PER_SECOND)
+            bar.update(int(trainer.seconds) - bar.n)
+    write_team(trainer.team(name), out)
+    if log:
+        write_csv(trainer.history, log)
+    else:
+        try:
+            log = keep_log(trainer.history, library, name or out.stem)
+        except NeroError as error:  # The team is safe, and nobody asked for this file.
+            click.echo(f"No log was kept: {error}", err=True)
+
+    facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
+    size, passing = trainer.population_size, trainer.passing
+    report(
+        as_json,
+        facts | {"passing": passing, "brains": size},
+        f"Trained for {trainer.seconds:g} game seconds: {trainer.evaluations} evaluations, {trainer.births} births.",
+        *([] if passing is None else [f"{passing} of {size} met the goal in their last whole life."]),
+        f"Team: {out}",
+        *([f"Log: {log}"] if log else []),
+    )
+
+
+def _pairs(texts: tuple[str, ...]) -> dict[str, bool | int | float | str]:
+    for text in texts:
+        if "=" not in text:
+            raise ValueError(f'"{text}" must have the form NAME=VALUE')
+    pairs = (text.split("=", 1) for text in texts)
+    return {fold(name): _number(value.strip()) for name, value in pairs}
+
+
+def _number(text: str) -> float | str:
+    """Python reads "+1" and ".5", which the schema library would not."""
+    try:
+        return float(text)
+    except ValueError:
+        return text

@@ -1,0 +1,51 @@
+"""The measuring rig: learning curves of a plan's last stage, by exam."""
+
+from dataclasses import dataclass
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.training.exam import examine
+from nero.training.plan import Plan, PlanRun
+
+EXAM_INTERVAL = 5.0  # Game seconds.
+LEARNED_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One exam. Seconds and evaluations count from the start of the last stage."""
+
+    seconds: float
+    evaluations: int
+    passed: int
+    robots: int
+    hits_taken: int
+
+    @property
+    def share(self) -> float:
+        return self.passed / self.robots
+
+
+def learning_curve(
+    plan: Plan, seed: int, *, every: float = EXAM_INTERVAL, until: float | None = None
+) -> list[Mark]:
+    """Run the earlier stages, then examine all through the last one, stopping once a share `until` passes."""
+    run = PlanRun(plan, seed=seed)
+    trainer = run.trainer
+    while run.stage < len(plan.stages) - 1:
+        run.run(1 if trainer.world.tick % TICKS_PER_SECOND else TICKS_PER_SECOND)
+    start, evaluations = trainer.seconds, trainer.evaluations
+    marks: list[Mark] = []
+    while True:
+        result = examine(trainer.team(""), run.levels[-1], seed=seed * 100_003 + len(marks))
+        spent = trainer.evaluations - evaluations
+        marks.append(
+            Mark(round(trainer.seconds - start, 3), spent, result.passed, result.robots, result.hits_taken)
+        )
+        if run.done or (until is not None and marks[-1].share >= until):
+            return marks
+        run.run(round(every * TICKS_PER_SECOND))
+
+
+def time_to_learn(plan: Plan, seed: int, share: float = LEARNED_SHARE) -> Mark:
+    """The first exam that `share` of the team passes, or the last one of a run that is cut off."""
+    return learning_curve(plan, seed, until=share)[-1]

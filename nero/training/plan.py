@@ -1,0 +1,217 @@
+"""Training plans: stages that a trainer goes through by itself. Also the schema of plan files."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
+from nero.arena.team import Team
+from nero.errors import NeroError
+from nero.files.documents import blaming, read_toml, write_toml
+from nero.files.library import Library
+from nero.files.schema import conform
+from nero.files.shipped import data_folder
+from nero.neat.settings import PRESETS, Settings
+from nero.training.history import Change
+from nero.training.rivals import load_rivals
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
+
+PLAN_FORMAT = 1
+MAX_STAGES = 2000
+MAX_SECONDS = 1e7
+SELF = "self"  # As a rival's team: the trainees as they were when the stage began.
+
+Reference = Annotated[str, Meta(max_length=4096)]
+
+
+class Stage(Part, frozen=True):
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]  # At most.
+    level: Reference | Level | None = None  # A name, a path or a table. The stage before's if absent.
+    rewards: Rewards | None = None  # In place of all the level's.
+    lifetime: Seconds | None = None
+    vary: Variation | None = None
+    pass_rate: Annotated[float, Meta(gt=0, le=1)] | None = None  # End as soon as the live rate reaches it.
+    milestone: bool = False  # Set one at the end.
+    keep_as: Name = ""  # Later rivals can name the team, as it is at the end, by this.
+    repeat: Annotated[int, Meta(ge=1, le=1000)] = 1  # Each time, "self" rivals are brought up to date.
+
+
+class Plan(Part, frozen=True):
+    stages: Annotated[tuple[Stage, ...], Meta(min_length=1, max_length=MAX_STAGES)]
+    name: Name = ""
+    team: Reference = ""  # To start from; random brains if absent.
+    seed: int = 0
+    robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = 50
+    preset: Literal["default", "paper"] = "default"
+    settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
+
+    def __post_init__(self) -> None:
+        if self.stages[0].level is None:
+            raise ValueError("the first stage needs a level")
+        self.all_settings()
+
+    def all_settings(self) -> Settings:
+        return change_settings(PRESETS[self.preset], self.settings)
+
+
+def change_settings(settings: Settings, changes: dict[str, bool | int | float | str]) -> Settings:
+    try:
+        return conform(msgspec.structs.asdict(settings) | changes, Settings)
+    except (ValueError, NeroError) as error:
+        raise ValueError(f"in the settings, {error}") from None
+
+
+def shipped_plans() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((data_folder("levels") / "plans").glob("*.toml"))}
+
+
+def read_plan(ref: str | Path) -> Plan:
+    """`ref` is a path or the name of a shipped plan. Paths inside a plan are relative to its file."""
+    path = Path(ref) if Path(ref).is_file() else shipped_plans().get(str(ref).strip().casefold(), Path(ref))
+    plan = read_toml(path, Plan, PLAN_FORMAT)
+
+    def beside(name: str) -> str:
+        return str(path.parent / name) if name and (path.parent / name).is_file() else name
+
+    stages = [replace(s, level=beside(s.level)) if isinstance(s.level, str) else s for s in plan.stages]
+    return replace(plan, name=plan.name or path.stem, team=beside(plan.team), stages=tuple(stages))
+
+
+def write_plan(plan: Plan, path: Path) -> None:
+    write_toml(path, plan, PLAN_FORMAT)
+
+
+def stage_levels(plan: Plan, library: Library) -> list[Level]:
+    levels: list[Level] = []
+    for number, stage in enumerate(plan.stages, 1):
+        with blaming(f'Stage {number} of the plan "{plan.name}"'):
+            level = library.level(stage.level) if isinstance(stage.level, str) else stage.level or levels[-1]
+            changes = {key: getattr(stage, key) for key in ("rewards", "lifetime", "vary")}
+            level = replace(level, **{key: value for key, value in changes.items() if value is not None})
+            if stage.pass_rate and level.goal is None:
+                raise ValueError("it has a pass_rate, but its level has no goal")
+            if levels and level.rules != levels[0].rules:
+                raise ValueError(f'its level uses the "{level.rules}" rules, unlike the first stage')
+            stand_in = Team("", (), level.rules)
+            kept = {earlier.keep_as: stand_in for earlier in plan.stages[: number - 1]}
+            load_rivals(level, library, kept | {SELF: stand_in})
+        levels.append(level)
+    return levels
+
+
+class PlanRun:
+    """A trainer that follows a plan. Every level and rival is checked before any training starts."""
+
+    def __init__(
+        self, plan: Plan, *, seed: int | None = None, team: Team | None = None, library: Library | None = None
+    ) -> None:
+        """`seed` and `team` take the place of the plan's own."""
+        library = library or Library()
+        self.plan, self.levels = plan, stage_levels(plan, library)
+        self.stage = 0  # Index of the stage under way; the number of stages once done.
+        self._round = 0
+        first = self.levels[0]
+        enemies = tuple(enemy for enemy in first.enemies if SELF not in enemy.teams)  # No team exists yet.
+        self.trainer = Trainer(
+            replace(first, enemies=enemies),
+            team or (library.team(plan.team) if plan.team else None),
+            seed=plan.seed if seed is None else seed,
+            robots=plan.robots,
+            settings=plan.all_settings(),
+            library=library,
+        )
+        self._begin_stage()
+        self.run(0)
+
+    @property
+    def done(self) -> bool:
+        return self.stage == len(self.plan.stages)
+
+    @property
+    def total_seconds(self) -> float:
+        """At most; stages with a pass rate can end sooner."""
+        return sum(stage.seconds * stage.repeat for stage in self.plan.stages)
+
+    def run(self, ticks: int) -> None:
+        """Stops early when the plan is done."""
+        world = self.trainer.world
+        end = world.tick + ticks
+        while not self.done:
+            if self._stage_over():
+                self._end_stage()
+            elif world.tick < end:
+                next_second = (world.tick // TICKS_PER_SECOND + 1) * TICKS_PER_SECOND
+                self.trainer.run(min(end, next_second, self._last_tick) - world.tick)
+            else:
+                return
+
+    def finish(self) -> Team:
+        while not self.done:
+            self.run(60 * TICKS_PER_SECOND)
+        return self.trainer.team(self.plan.name)
+
+    def _stage_over(self) -> bool:
+        tick, wanted = self.trainer.world.tick, self.plan.stages[self.stage].pass_rate
+        # Only on whole seconds, so that the size of the caller's steps cannot change the result.
+        checked = wanted is not None and tick % TICKS_PER_SECOND == 0 and tick > self._first_tick
+        return tick >= self._last_tick or (checked and (self.trainer.pass_rate or 0) >= (wanted or 0))
+
+    def _begin_stage(self) -> None:
+        trainer, level = self.trainer, self.levels[self.stage]
+        self_play = any(SELF in enemy.teams for enemy in level.enemies)
+        if self_play:
+            trainer.sparring[SELF] = trainer.team(SELF)
+        trainer.edit(level, restart=self_play)
+        self._first_tick = trainer.world.tick
+        self._last_tick = self._first_tick + round(self.plan.stages[self.stage].seconds * TICKS_PER_SECOND)
+
+    def _end_stage(self) -> None:
+        stage = self.plan.stages[self.stage]
+        self._round = (self._round + 1) % stage.repeat
+        if self._round == 0:
+            if stage.milestone:
+                self.trainer.milestone()
+            if stage.keep_as:
+                self.trainer.sparring[stage.keep_as] = self.trainer.team(stage.keep_as)
+            self.stage += 1
+        if not self.done:
+            self._begin_stage()
+
+
+def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
+    """What the player did, as stages. Smite and Converge act on one robot of one run, and are left out."""
+    stages: list[
+        tuple[Change, float, bool]
+    ] = []  # How each began, its seconds, and whether a milestone ends it.
+    changes = [Change(0.0, "", trainer.history.first_level), *trainer.history.changes]
+    for change, end in zip(
+        changes, [*(later.seconds for later in changes[1:]), trainer.seconds], strict=True
+    ):
+        if change.back_to is not None:
+            stages = [(c, min(length, change.back_to - c.seconds), m) for c, length, m in stages]
+            stages = [stage for stage in stages if stage[1] > 0]
+        if change.text == "milestone" and stages:
+            stages[-1] = (stages[-1][0], stages[-1][1], True)
+        stages.append((change, end - change.seconds, False))
+    kept = [stage for stage in stages if stage[1] > 0 or stage[2]] or stages[-1:]
+    written, before = [], None
+    for change, length, milestone in kept:
+        level = change.level
+        sliders_only = before is not None and replace(before, rewards=level.rewards) == level
+        written.append(
+            Stage(
+                round(length, 3),
+                None if sliders_only else level,
+                level.rewards if sliders_only and before != level else None,
+                milestone=milestone,
+            )
+        )
+        before = level
+    settings = msgspec.to_builtins(trainer.settings)
+    return Plan(
+        tuple(written), name, trainer.origin, trainer.seed, trainer.world.crew_size, settings=settings
+    )

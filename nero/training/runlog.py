@@ -1,0 +1,54 @@
+"""A run's history as CSV, for a report or a spreadsheet."""
+
+import csv
+import io
+from datetime import datetime
+from pathlib import Path
+
+from nero.files.disk import explained, write_atomically
+from nero.files.library import Library, free_path
+from nero.training.history import History
+from nero.training.rewards import COMPONENTS
+
+KEPT_LOGS = 200
+
+
+def log_rows(history: History) -> list[list[object]]:
+    """The header, then one row per sample. Each lists the changes made since the row before."""
+    names = [component.name for component in COMPONENTS]
+    header = ["seconds", "evaluations", "births", "pass_rate", *(f"score_{name}" for name in names)]
+    header += ["species", "largest_species", "mean_links", "mean_hidden_neurons"]
+    rows: list[list[object]] = [[*header, *(f"slider_{name}" for name in names), "changes"]]
+    changes = list(history.changes)[::-1]
+    for sample in history.samples:
+        texts = []
+        while changes and (changes[-1].seconds < sample.seconds or sample is history.samples[-1]):
+            texts.append(changes.pop().text)
+        rows.append(
+            [
+                *(sample.seconds, sample.evaluations, sample.births, sample.pass_rate),
+                *(round(score, 5) for score in sample.components),
+                *(len(sample.species), max(sample.species.values())),
+                *(round(sample.mean_links, 2), round(sample.mean_hidden, 2)),
+                *sample.sliders,
+                "; ".join(texts),  # Each starts with the game's own word, so no cell reads as a formula.
+            ]
+        )
+    return rows
+
+
+def write_csv(history: History, path: Path) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(log_rows(history))
+    write_atomically(path, text.getvalue().encode("utf-8-sig"))
+
+
+def keep_log(history: History, library: Library, name: str) -> Path:
+    """Add a run's log to the library's logs folder, which holds the latest KEPT_LOGS."""
+    folder = library.home / "logs"
+    path = free_path(folder, f"{datetime.now():%Y-%m-%d %H%M%S} {name}", ".csv")
+    write_csv(history, path)
+    with explained(folder, "old logs cannot be removed"):
+        for old in sorted(folder.glob("[0-9][0-9][0-9][0-9]-*.csv"))[:-KEPT_LOGS]:
+            old.unlink(missing_ok=True)
+    return path
