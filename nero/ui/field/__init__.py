@@ -1,0 +1,1 @@
+"""Draws a level and a frame: the camera, the art and the effects."""

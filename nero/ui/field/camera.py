@@ -1,0 +1,73 @@
+"""The camera: which part of the field a rectangle of the window shows."""
+
+from typing import TypeAlias
+
+import numpy as np
+import pygame
+
+from nero.jit import Floats
+
+Pair: TypeAlias = tuple[float, float]
+
+MARGIN = 0.98  # The share of the viewport that a fitted field fills.
+NEAREST_VIEW = 16.0  # Field units across the viewport's shorter side, fully zoomed in.
+
+
+class Camera:
+    """Zoom is kept relative to the fitted field, so `viewport` can be changed at any time."""
+
+    def __init__(self) -> None:
+        self.viewport = pygame.Rect(0, 0, 640, 480)
+        self.fit((160.0, 120.0))
+
+    def fit(self, size: Pair) -> None:
+        """Show the whole of a field of this size."""
+        self.size = size
+        self.zoom = 1.0
+        self.centre = (size[0] / 2, size[1] / 2)
+
+    @property
+    def scale(self) -> float:
+        """Pixels per field unit."""
+        width, height = self.size
+        fitted = min(max(self.viewport.width, 1) / width, max(self.viewport.height, 1) / height)
+        return fitted * MARGIN * self.zoom
+
+    def zoom_at(self, pixel: Pair, factor: float) -> None:
+        """Zoom, keeping the point under `pixel` where it is. Zooming right out fits the field."""
+        point = self.to_field(pixel)
+        nearest = min(self.viewport.size) / NEAREST_VIEW
+        self.zoom *= min(factor, nearest / self.scale)
+        if self.zoom <= 1:
+            self.fit(self.size)
+        else:
+            x, y = self.to_screen(point)
+            self.pan(pixel[0] - x, pixel[1] - y)
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Drag the field by this many pixels."""
+        self.follow((self.centre[0] - dx / self.scale, self.centre[1] + dy / self.scale))
+
+    def follow(self, point: Pair) -> None:
+        """Centre on a point, or on the nearest one that is on the field."""
+        self.centre = (min(max(point[0], 0), self.size[0]), min(max(point[1], 0), self.size[1]))
+
+    def to_screen(self, point: Pair) -> Pair:
+        scale = self.scale
+        return (
+            self.viewport.centerx + (point[0] - self.centre[0]) * scale,
+            self.viewport.centery - (point[1] - self.centre[1]) * scale,
+        )
+
+    def to_pixels(self, points: Floats) -> Floats:
+        """`to_screen` for an array whose last axis is (x, y)."""
+        scale = self.scale
+        pixels: Floats = (points - self.centre) * np.array((scale, -scale)) + self.viewport.center
+        return pixels
+
+    def to_field(self, pixel: Pair) -> Pair:
+        scale = self.scale
+        return (
+            self.centre[0] + (pixel[0] - self.viewport.centerx) / scale,
+            self.centre[1] - (pixel[1] - self.viewport.centery) / scale,
+        )

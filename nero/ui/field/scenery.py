@@ -1,0 +1,97 @@
+"""What a level puts on the ground and does not move: walls, flags, the factory, turret arcs and routes."""
+
+import math
+
+import numpy as np
+import pygame
+
+from nero.arena.enemies import SWEEP_DEGREES
+from nero.arena.level import Enemy, Level
+from nero.arena.rules import Rules
+from nero.arena.terrain import clear_distance
+from nero.jit import Floats
+from nero.ui.field import shapes
+from nero.ui.field.art import ENEMY, FLAG, GROUND, SIDE_COLOURS, STEEL, Sprites, mix
+from nero.ui.field.camera import Camera, Pair
+
+_WALL = (89, 100, 112)
+_WALL_SHADOW = (15, 18, 18)
+_ARC_RAYS = 64
+
+
+def draw_markings(
+    surface: pygame.Surface, camera: Camera, level: Level, rules: Rules, training: bool
+) -> None:
+    """What lies flat on the ground."""
+    if training:
+        _draw_factory(surface, camera, level.factory_centre, rules.factory_size)
+    reach = level.goal.within if training and level.goal and level.goal.reach == "flag" else None
+    for flag in level.flags:
+        ring = shapes.circle(camera.to_screen(flag.at), (reach or 2 * rules.robot_radius) * camera.scale)
+        shapes.wash(surface, FLAG, 30, ring)
+        if reach:
+            pygame.draw.aalines(surface, mix(FLAG, GROUND, 0.55), True, ring)
+    walls = np.array([(*wall.start, *wall.end) for wall in level.walls], dtype=float).reshape(-1, 4)
+    for enemy in level.enemies:
+        if enemy.kind == "turret" and enemy.armed:
+            _draw_arc(surface, camera, walls, enemy, rules.gun_range)
+        elif enemy.kind == "rover":
+            _draw_route(surface, camera, level, enemy)
+        elif enemy.kind == "rival":
+            ring = shapes.arc(
+                camera.to_screen(enemy.at), 4 * rules.robot_radius * camera.scale, 0, math.tau, 15
+            )
+            shapes.dashes(surface, mix(SIDE_COLOURS[1], GROUND, 0.4), ring)
+
+
+def draw_objects(
+    surface: pygame.Surface, camera: Camera, level: Level, rules: Rules, sprites: Sprites
+) -> None:
+    """What stands on the ground."""
+    radius = rules.wall_radius * camera.scale + 1.5
+    walls = [(camera.to_screen(wall.start), camera.to_screen(wall.end)) for wall in level.walls]
+    # Layer by layer, so that walls that touch merge into one shape.
+    for colour, shift, share in ((_WALL_SHADOW, 0.8, 1.0), (_WALL, 0, 1.0), (STEEL, -0.1, 0.4)):
+        dx, dy = 0.7 * shift * radius, shift * radius
+        for (x0, y0), (x1, y1) in walls:
+            shapes.capsule(surface, colour, (x0 + dx, y0 + dy), (x1 + dx, y1 + dy), radius * share)
+    size = round(min(max(8 * rules.robot_radius * camera.scale, 30), 160))
+    for flag in level.flags:
+        x, y = camera.to_screen(flag.at)
+        surface.blit(
+            sprites["flag", size, FLAG, 0, 1, False], (x - 0.35 * size, y - 0.85 * size)
+        )  # The pole's foot.
+
+
+def _draw_factory(surface: pygame.Surface, camera: Camera, centre: Pair, size: float) -> None:
+    x, y = camera.to_screen(centre)
+    half = size * camera.scale / 2
+    corners = [(x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half)]
+    shapes.wash(surface, SIDE_COLOURS[0], 26, corners)
+    shapes.dashes(surface, mix(SIDE_COLOURS[0], GROUND, 0.35), [*corners, corners[0]])
+
+
+def _draw_route(surface: pygame.Surface, camera: Camera, level: Level, rover: Enemy) -> None:
+    colour = mix(ENEMY, GROUND, 0.55)
+    if rover.route == "circle":
+        centre = rover.centre or level.factory_centre
+        radius = math.dist(centre, rover.at) * camera.scale
+        shapes.dashes(surface, colour, shapes.arc(camera.to_screen(centre), radius, 0, math.tau, 61))
+    elif rover.route == "path":
+        stops = [camera.to_screen(point) for point in (rover.at, *rover.path)]
+        shapes.dashes(surface, colour, stops + stops[:1] if len(stops) > 2 else stops)
+        for stop in stops:
+            shapes.capsule(surface, colour, stop, stop, 2.5)
+
+
+def _draw_arc(surface: pygame.Surface, camera: Camera, walls: Floats, turret: Enemy, reach: float) -> None:
+    """The ground that a turret covers, less the shelter behind walls."""
+    half = SWEEP_DEGREES.get(turret.sweep, 180)
+    start, end = math.radians(turret.heading - half), math.radians(turret.heading + half)
+    rays = _ARC_RAYS + 2 * int(half)
+    x, y = map(float, turret.at)
+    angles = np.linspace(start, end, rays).tolist()
+    lengths = np.array([clear_distance(walls, x, y, math.cos(a), math.sin(a), reach) for a in angles])
+    centre = camera.to_screen(turret.at)
+    rim = shapes.arc(centre, lengths * camera.scale, start, end, rays)
+    shapes.wash(surface, ENEMY, 22 if half < 180 else 12, [centre, *rim] if half < 180 else rim)

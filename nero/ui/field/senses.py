@@ -1,0 +1,61 @@
+"""What one robot senses, drawn on the field around it."""
+
+import math
+
+import pygame
+
+from nero.arena.rules import Rules, Sensor
+from nero.jit import Floats, Record
+from nero.ui.field import shapes
+from nero.ui.field.art import ENEMY, FLAG, GROUND, SUCCESS, WHITE, Colour, mix
+from nero.ui.field.camera import Camera, Pair
+
+_SILENT = 0.02  # Weaker readings are not drawn.
+_RADAR_RADII = 16  # A slice that reads 1 is this many robot radii long.
+
+
+def draw_senses(
+    surface: pygame.Surface, camera: Camera, rules: Rules, figure: Record, inputs: Floats
+) -> None:
+    """Radar slices grow with their reading, and rays end where they meet something."""
+    centre, heading = camera.to_screen((float(figure["x"]), float(figure["y"]))), float(figure["heading"])
+    readings = dict(zip(rules.input_names, inputs.tolist(), strict=True))
+    radar_length = max(_RADAR_RADII * rules.robot_radius * camera.scale, 50)
+
+    def toward(degrees: float, pixels: float) -> Pair:
+        angle = heading + math.radians(degrees)
+        return centre[0] + pixels * math.cos(angle), centre[1] - pixels * math.sin(angle)
+
+    clip = surface.get_clip()
+    surface.set_clip(camera.viewport.clip(clip))
+    for sensor in rules.sensors:
+        colour = _colour(sensor)
+        for index, name in enumerate(sensor.inputs):
+            reading = readings[name]
+            if sensor.kind == "radar" and reading > _SILENT:
+                low, high = sensor.edges[index]
+                start, end = heading + math.radians(low), heading + math.radians(low + (high - low) % 360)
+                wedge = [centre, *shapes.arc(centre, reading * radar_length, start, end, 12)]
+                shapes.wash(surface, colour, 60, wedge)
+                pygame.draw.aalines(surface, mix(colour, GROUND, 0.3), True, wedge)
+            elif sensor.kind == "rays" and (reading > _SILENT or sensor.needs is None):
+                tip = toward(sensor.angles[index], (1 - reading) * sensor.reach * camera.scale)
+                shapes.line(surface, mix(colour, GROUND, 0.3 if reading > _SILENT else 0.78), centre, tip)
+                if reading > _SILENT:
+                    pygame.draw.aacircle(surface, colour, tip, 3)
+    if readings.get("on_target"):
+        shapes.dashes(surface, ENEMY, [centre, toward(0, rules.gun_range * camera.scale)])
+    ahead, left = readings.get("friends_ahead", 0), readings.get("friends_left", 0)
+    if math.hypot(ahead, left) > _SILENT:
+        bearing, length = math.degrees(math.atan2(left, ahead)), 0.4 * radar_length
+        head = [
+            toward(bearing + 12, 0.8 * length),
+            toward(bearing, length),
+            toward(bearing - 12, 0.8 * length),
+        ]
+        pygame.draw.aalines(surface, SUCCESS, False, head)
+    surface.set_clip(clip)
+
+
+def _colour(sensor: Sensor) -> Colour:
+    return {"flag": FLAG, "enemy": ENEMY, "gun": ENEMY}.get(sensor.needs or "", WHITE)

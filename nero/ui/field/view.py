@@ -1,0 +1,197 @@
+"""The field view: draws a level and a frame through a camera, and lets the mouse move that camera."""
+
+import math
+from typing import Literal
+
+import numpy as np
+import pygame
+
+from nero.arena.frame import Frame, Kind
+from nero.arena.level import Goal, Level
+from nero.arena.rulebook import rules_named
+from nero.jit import Floats, Records
+from nero.ui.field import shapes
+from nero.ui.field.art import (
+    ENEMY,
+    GROUND,
+    SIDE_COLOURS,
+    SIDE_SHAPES,
+    SUCCESS,
+    WHITE,
+    Colour,
+    Sprites,
+    health_colour,
+    mix,
+    species_colour,
+)
+from nero.ui.field.camera import Camera, Pair
+from nero.ui.field.effects import Effects
+from nero.ui.field.ground import draw_ground
+from nero.ui.field.motion import Motion
+from nero.ui.field.scenery import draw_markings, draw_objects
+
+_ZOOM_PER_NOTCH = 1.2
+_FOLLOW_ZOOM = 2.0
+_DEGREES_PER_SPRITE = 5
+_MIN_SPRITE = 22  # Pixels. Robots are drawn larger than life rather than vanish on a big field.
+_ENEMY_SHAPES = {Kind.TARGET: "target", Kind.TURRET: "turret", Kind.ROVER: "rover"}
+_PAN_BUTTONS = (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
+
+
+class FieldView:
+    def __init__(self) -> None:
+        self.camera = Camera()
+        self.followed: int | None = None
+        self.selected: int | None = None
+        self.pixels: Floats = np.zeros((0, 2))  # Where each robot was last drawn.
+        self._shown: list[int] = []
+        self._sprite_size = _MIN_SPRITE
+        self._sprites = Sprites()
+        self._motion = Motion()
+        self._panning = False
+        self._was_following = False
+        self._scenery = pygame.Surface((0, 0))
+        self._scenery_key: object = None
+
+    def handle(self, event: pygame.event.Event) -> bool:
+        """Zoom with the wheel and pan with the right or middle button. True if the event was used."""
+        camera = self.camera
+        if event.type == pygame.MOUSEWHEEL and camera.viewport.collidepoint(pygame.mouse.get_pos()):
+            camera.zoom_at(pygame.mouse.get_pos(), _ZOOM_PER_NOTCH**event.y)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in _PAN_BUTTONS:
+            self._panning = camera.viewport.collidepoint(event.pos)
+            return self._panning
+        elif event.type == pygame.MOUSEMOTION and self._panning:
+            self._panning = any(event.buttons[1:])  # The release may have gone to a dialog.
+            if self._panning:
+                self.followed = None
+                camera.pan(*event.rel)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button in _PAN_BUTTONS and self._panning:
+            self._panning = False
+        else:
+            return False
+        return True
+
+    def fit(self) -> None:
+        self.followed = None
+        self.camera.fit(self.camera.size)
+
+    def robot_at(self, pixel: Pair) -> int | None:
+        """The robot drawn nearest to a pixel, if any is near."""
+        if not self._shown or not self.camera.viewport.collidepoint(pixel):
+            return None
+        distances = np.hypot(*(self.pixels[self._shown] - pixel).T)
+        nearest = int(distances.argmin())
+        return self._shown[nearest] if distances[nearest] <= 0.3 * self._sprite_size + 6 else None
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        level: Level,
+        frame: Frame,
+        *,
+        blend: float = 1.0,
+        colour_by: Literal["species", "side"] = "species",
+    ) -> None:
+        """`blend` is how far to go from the tick before to this one. Above 1, only the effects play on."""
+        camera, figures, training = self.camera, frame.figures, colour_by == "species"
+        rules = rules_named(level.rules)
+        if camera.size != level.size:
+            camera.fit(level.size)
+        points, headings = self._motion.advance(frame, blend)
+        self._follow(points)
+        self.pixels = pixels = camera.to_pixels(points)
+        self._sprite_size = size = max(
+            2 * round(2.6 * min(rules.robot_radius * camera.scale, 80)), _MIN_SPRITE
+        )
+        in_view = (np.abs(pixels - camera.viewport.center) < np.add(camera.viewport.size, 2 * size) / 2).all(
+            axis=1
+        )
+        self._shown = np.flatnonzero(figures["active"] & in_view).tolist()
+        looks = [_look(training, *row) for row in figures[["kind", "side", "group"]].tolist()]
+        colours = [colour for _, colour in looks]
+
+        clip = surface.get_clip()
+        surface.set_clip(camera.viewport.clip(clip))
+        surface.blit(self._scenery_for(level, training), camera.viewport)
+        if training and level.goal:
+            self._draw_enemy_rings(surface, level.goal, pixels[figures["active"] & (figures["side"] == 1)])
+        trails = {robot: colours[robot] for robot in self._shown}
+        self._motion.draw_trails(surface, camera, figures["life"], pixels, trails)
+        wrecks = np.flatnonzero(~figures["active"] & (figures["health"] == 0) & in_view).tolist()
+        self._draw_robots(
+            surface, wrecks, [("wreck", colour) for colour in colours] if wrecks else [], headings
+        )
+        effects = Effects(surface, camera, self._sprites, figures, blend, size)
+        effects.draw_tracers(pixels, colours)
+        self._draw_robots(surface, self._shown, looks, headings)
+        if not training:
+            self._draw_health(surface, figures, rules.hit_points)
+        effects.draw_bursts(pixels)
+        if self.selected in self._shown:
+            pygame.draw.aacircle(surface, WHITE, pixels[self.selected].tolist(), 0.5 * size + 3, 2)
+        surface.set_clip(clip)
+
+    def _follow(self, points: Floats) -> None:
+        if self.followed is not None and self.followed >= len(points):
+            self.followed = None
+        if self.followed is not None:
+            if not self._was_following and self.camera.zoom < _FOLLOW_ZOOM:
+                self.camera.zoom_at(self.camera.viewport.center, _FOLLOW_ZOOM / self.camera.zoom)
+            self.camera.follow(points[self.followed].tolist())
+        self._was_following = self.followed is not None
+
+    def _scenery_for(self, level: Level, training: bool) -> pygame.Surface:
+        """All that stands still, redrawn only when it or the camera changes."""
+        camera = self.camera
+        key = (camera.viewport.size, camera.centre, camera.zoom, training, level)
+        if key != self._scenery_key:
+            self._scenery_key = key
+            if self._scenery.size != camera.viewport.size:
+                self._scenery = pygame.Surface(camera.viewport.size)
+            viewport, camera.viewport = camera.viewport, self._scenery.get_rect()
+            rules = rules_named(level.rules)
+            self._scenery.set_clip(draw_ground(self._scenery, camera))
+            draw_markings(self._scenery, camera, level, rules, training)
+            self._scenery.set_clip(None)
+            draw_objects(self._scenery, camera, level, rules, self._sprites)
+            camera.viewport = viewport
+        return self._scenery
+
+    def _draw_enemy_rings(self, surface: pygame.Surface, goal: Goal, enemies: Floats) -> None:
+        for centre in enemies.tolist():
+            for radius, colour in ((goal.reach == "enemy" and goal.within, SUCCESS), (goal.keep_away, ENEMY)):
+                if radius:
+                    ring = shapes.circle(centre, radius * self.camera.scale)
+                    pygame.draw.aalines(surface, mix(colour, GROUND, 0.5), True, ring)
+
+    def _draw_robots(
+        self, surface: pygame.Surface, robots: list[int], looks: list[tuple[str, Colour]], headings: Floats
+    ) -> None:
+        turns = np.rint(headings[robots] * 360 / math.tau / _DEGREES_PER_SPRITE) * _DEGREES_PER_SPRITE % 360
+        blits = []
+        for robot, (x, y), degrees in zip(robots, self.pixels[robots].tolist(), turns.tolist(), strict=True):
+            name, colour = looks[robot]
+            size = (
+                self._sprite_size * 3 // 2 if colour is ENEMY else self._sprite_size
+            )  # Few, and they matter.
+            sprite = self._sprites[name, size, colour, degrees, 1, name != "wreck"]
+            blits.append((sprite, (round(x - size / 2), round(y - size / 2))))
+        surface.fblits(blits)
+
+    def _draw_health(self, surface: pygame.Surface, figures: Records, hit_points: int) -> None:
+        width, height = 0.7 * self._sprite_size, max(self._sprite_size // 12, 2)
+        for robot in self._shown:
+            share = figures["health"][robot] / hit_points
+            if share < 1:
+                x, y = self.pixels[robot].tolist()
+                bar = pygame.Rect(x - width / 2, y - 0.55 * self._sprite_size, width, height)
+                pygame.draw.rect(surface, (8, 10, 13), bar.inflate(2, 2))
+                bar.width = max(round(width * share), 1)
+                pygame.draw.rect(surface, health_colour(share), bar)
+
+
+def _look(training: bool, kind: Kind, side: int, group: int) -> tuple[str, Colour]:
+    if kind in _ENEMY_SHAPES:
+        return _ENEMY_SHAPES[kind], ENEMY
+    return SIDE_SHAPES[side], species_colour(group) if training and side == 0 else SIDE_COLOURS[side]
