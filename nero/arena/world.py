@@ -16,7 +16,7 @@ from nero.arena.spawning import restart
 from nero.arena.team import Team
 from nero.arena.terrain import cell_size, make_terrain
 from nero.errors import NeroError
-from nero.jit import Floats, Records
+from nero.jit import Floats
 from nero.neat.chance import make_rng
 from nero.neat.genome import Genome
 from nero.neat.network import Networks
@@ -97,16 +97,15 @@ class World:
         self._physics.step()
         self.rules.resolve(arena, robots, self._physics.bodies, walls, self.rng)
         self.tick += 1
-        if self.tick == self._rivals_due:
-            self._restart_rivals()
 
     def restart(self, robot: int) -> None:
         restart(self.arena, self.robots, robot, self.terrain.walls, self.networks.values, self.rng)
 
     def restart_enemies(self) -> None:
+        """All but the one that a player is driving."""
         for row in range(self.crew_size, len(self.robots)):
-            self.restart(row)
-        self._schedule_rivals()
+            if self.robots["controller"][row] != state.HUMAN:
+                self.restart(row)
 
     def set_level(self, level: Level, rivals: Mapping[str, Team]) -> None:
         """Change the field under the robots' feet. Whatever the edit did not touch carries on."""
@@ -188,17 +187,3 @@ class World:
         for row in range(self.crew_size, len(self.robots)):
             if not self.robots["active"][row]:
                 self.restart(row)
-        self._schedule_rivals()
-
-    def _rival_rows(self) -> Records:
-        return np.flatnonzero(self.robots["brain_choices"])
-
-    def _schedule_rivals(self) -> None:
-        """In training, rivals start again each lifetime, or they would end up sitting in the factory."""
-        returning = len(self._rival_rows()) and not self.arena["lethal"][0]
-        self._rivals_due = self.tick + round(self.level.lifetime * TICKS_PER_SECOND) if returning else -1
-
-    def _restart_rivals(self) -> None:
-        for row in self._rival_rows().tolist():
-            self.restart(row)
-        self._schedule_rivals()

@@ -1,5 +1,4 @@
 import math
-import tempfile
 from pathlib import Path
 
 import click
@@ -10,7 +9,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.cli.output import json_option, progress, report
 from nero.errors import NeroError
-from nero.files.disk import explained
+from nero.files.disk import check_writable
 from nero.files.documents import blaming
 from nero.files.library import Library
 from nero.files.schema import conform, fold
@@ -74,10 +73,8 @@ def command(
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
         change_settings(PRESETS[plan.preset], changes)
     run = PlanRun(plan, seed=seed, team=team, library=library)
-    for path in filter(None, (out, log)):  # Find out now, not after the training.
-        with explained(path, "cannot be saved"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path.parent).close()
+    for path in filter(None, (out, log)):
+        check_writable(path)
 
     trainer = run.trainer
     with progress(math.ceil(run.total_seconds), "game seconds") as bar:
@@ -98,7 +95,7 @@ def command(
     report(
         as_json,
         facts | {"passing": passing, "brains": size},
-        f"Trained for {trainer.seconds:g} game seconds: {trainer.evaluations} evaluations, {trainer.births} births.",
+        f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
         *([] if passing is None else [f"{passing} of {size} met the goal in their last whole life."]),
         f"Team: {out}",
         *([f"Log: {log}"] if log else []),

@@ -4,6 +4,7 @@ A link's node numbers refer to the file's own lists of input and output names, a
 loading. A later version may therefore add and reorder sensors.
 """
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Generic, TypeAlias, TypeVar
@@ -61,7 +62,9 @@ class _Skim(_Contents[msgspec.Raw], kw_only=True, forbid_unknown_fields=True):
 
 
 def read_team(path: Path) -> Team:
-    return decode_team(read_bytes(path, MAX_JSON_BYTES), path)
+    """A team with no name of its own goes by its file's."""
+    team = decode_team(read_bytes(path, MAX_JSON_BYTES), path)
+    return team if team.name.strip() else dataclasses.replace(team, name=path.stem)
 
 
 def write_team(team: Team, path: Path) -> None:

@@ -34,3 +34,18 @@ def goal_coverage(level: Level) -> float:
         (goal.max_hits_taken is not None, rewards.avoid_fire),
     )
     return float(sum(max(weight, 0.0) for asked, weight in tested if asked) / total)
+
+
+def in_rounds(level: Level) -> bool:
+    """Whether everybody starts again together, once a lifetime.
+
+    A new layout needs that, and so do chasers and rivals, which would end up sitting in the factory.
+    """
+    hunters = (
+        enemy.kind == "rival" or (enemy.kind == "rover" and enemy.route == "chase") for enemy in level.enemies
+    )
+    return level.vary is not None or any(hunters)
+
+
+def round_ticks(level: Level) -> int:
+    return round(level.lifetime * TICKS_PER_SECOND)

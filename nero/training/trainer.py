@@ -292,9 +292,7 @@ class Trainer:
         self._lives.follow_enemies()
         if self.world.tick // TICKS_PER_SECOND % self.history.interval == 0:
             self.history.add_sample(self._sample())
-        if self.level.vary and self.world.tick - self._laid_out_at >= round(
-            self.level.lifetime * TICKS_PER_SECOND
-        ):
+        if pace.in_rounds(self.level) and self.world.tick - self._laid_out_at >= pace.round_ticks(self.level):
             self._judge()
             scorebook.bank(self._pages, self.settings.forgetting)
             self._lay_out(restart=True)
