@@ -1,0 +1,227 @@
+"""The window, the stack of screens and the main loop.
+
+Nothing here imports numba, which takes a while to load: the window must be up before that.
+"""
+
+import functools
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from nero.errors import NeroError
+from nero.files.preferences import Preferences, read_preferences
+from nero.ui.help import KeysHelp
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.dialogs import Message
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.screen import Screen
+
+if TYPE_CHECKING:
+    from nero.files.library import Library
+    from nero.ui.sound import Sounds
+
+DESIGN_SIZE = (1280, 720)  # Larger windows magnify the interface.
+LEAST_SIZE = (1024, 640)
+FRAME_RATE = 60
+
+# Seconds:
+_DOUBLE_CLICK = 0.35
+_TOAST = 3.5
+_AWAKE_AFTER_INPUT = 0.7  # Long enough for a tooltip to appear and the camera to settle.
+_IDLE_FRAME = 0.25
+
+_POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+
+
+class App:
+    def __init__(self, preferences: Preferences, size: tuple[int, int] = DESIGN_SIZE) -> None:
+        pygame.init()
+        self.window = pygame.Window("NERO", size, resizable=True)
+        self.window.minimum_size = LEAST_SIZE
+        self.preferences = preferences
+        if preferences.full_screen:
+            self.window.set_fullscreen(desktop=True)
+        self.screens: list[Screen] = []
+        self.running = True
+        self.folder = Path.home()  # Where the last file dialog was.
+        self.time = 0.0  # Real seconds since the start.
+        self.pointer = (-1, -1)  # Pixels.
+        self.pointer_rest = 0.0  # Seconds since it moved, unless it has clicked since.
+        self.double_click = False  # Whether the latest press was the second of a pair.
+        self.toast_text = ""
+        self._toast_time = self._input_time = self._click_time = 0.0
+        self._click_place = self.pointer
+        self._layout = ((0, 0), 0.0)
+        self._fit_window()
+
+    @functools.cached_property
+    def library(self) -> "Library":
+        from nero.files.library import Library
+
+        return Library()
+
+    @functools.cached_property
+    def sounds(self) -> "Sounds":
+        from nero.ui.sound import Sounds
+
+        return Sounds(self.preferences.volume, self.preferences.muted)
+
+    @property
+    def top(self) -> Screen | None:
+        return self.screens[-1] if self.screens else None
+
+    @property
+    def area(self) -> Box:
+        """The whole window, in interface units."""
+        return Box((0, 0), [math.ceil(length / self.scale) for length in self.surface.get_size()])
+
+    def push(self, screen: Screen) -> None:
+        if self.top:
+            self.top.manager.set_focus_set(None)
+            self.top.covered()
+        screen.rebuild()
+        self.screens.append(screen)
+        self._click_time = -math.inf
+
+    def close(self, screen: Screen) -> None:
+        """Close a screen and all that lie above it."""
+        while screen in self.screens:
+            leaving = self.screens.pop()
+            leaving.manager.set_focus_set(None)
+            with self.reporting_errors():
+                leaving.closing()
+        if self.top:
+            self.top.revealed()
+
+    def quit(self) -> None:
+        self.running = False
+
+    def toast(self, text: str) -> None:
+        """Show a short notice that needs no answer."""
+        self.toast_text, self._toast_time = text, self.time
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except NeroError as error:
+            if not any(isinstance(screen, Message) and screen.text == str(error) for screen in self.screens):
+                self.push(Message(self, "That did not work", str(error)))
+
+    def run(self) -> None:
+        clock = pygame.Clock()
+        try:
+            while self.running and self.screens:
+                waking = [pygame.event.wait(int(_IDLE_FRAME * 1000))] if self._idle() else []
+                seconds = clock.tick(FRAME_RATE) / 1000
+                self.frame(seconds, [event for event in waking if event] + pygame.event.get())
+        finally:
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        while self.screens:
+            self.screens.pop().closing()
+        self.window.destroy()
+
+    def frame(self, seconds: float, events: list[pygame.Event]) -> None:
+        self.time += seconds
+        self.pointer_rest += seconds
+        self._fit_window()
+        for event in events:
+            with self.reporting_errors():
+                self._dispatch(event)
+        for screen in self._visible():
+            with self.reporting_errors():
+                screen.update(seconds)
+        for screen in self._visible():
+            with self.reporting_errors():
+                screen.refresh(seconds)
+        self._fit_window()
+        self._draw()
+
+    def _visible(self) -> list[Screen]:
+        bases = [index for index, screen in enumerate(self.screens) if not screen.overlay]
+        return self.screens[max(bases, default=0) :]
+
+    def _idle(self) -> bool:
+        return self.time > self._input_time + _AWAKE_AFTER_INPUT and not any(
+            s.animated for s in self._visible()
+        )
+
+    def _fit_window(self) -> None:
+        self.surface = self.window.get_surface()
+        width, height = size = self.surface.get_size()
+        wanted = max(1, min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1])) * self.preferences.scale
+        # Steps of a twentieth, so that dragging the window's edge does not load fonts at every pixel.
+        self.scale = max(
+            0.5, math.floor(20 * min(wanted, width / LEAST_SIZE[0], height / LEAST_SIZE[1])) / 20
+        )
+        self.painter = Painter(self.surface, self.scale)
+        if self._layout != (size, self.scale):
+            self._layout = size, self.scale
+            for screen in self.screens:
+                screen.rebuild()
+
+    def _dispatch(self, event: pygame.Event) -> None:
+        self._input_time = self.time
+        if event.type in _POINTER_EVENTS and not self._track_pointer(event):
+            return
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.quit()
+        elif not self.top:
+            return
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F1:
+            if isinstance(self.top, KeysHelp):
+                self.top.close()
+            else:
+                self.push(KeysHelp(self, self.top))
+        else:
+            self.top.dispatch(event)
+            if self.top and event.type != pygame.MOUSEMOTION:
+                self.top.refresh_widgets()  # The next event must not reach a widget that this one made stale.
+
+    def _track_pointer(self, event: pygame.Event) -> bool:
+        """False for the button events by which pygame repeats each turn of the wheel."""
+        self.pointer = event.pos
+        if event.type == pygame.MOUSEMOTION:
+            self.pointer_rest = -math.inf if any(event.buttons) else 0.0
+            return True
+        self.pointer_rest = -math.inf
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            near = math.dist(event.pos, self._click_place) < 5 * self.scale
+            self.double_click = near and self.time - self._click_time < _DOUBLE_CLICK
+            self._click_time, self._click_place = -math.inf if self.double_click else self.time, event.pos
+        return event.button not in (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN)
+
+    def _draw(self) -> None:
+        painter = self.painter
+        self.surface.fill(theme.BACKGROUND)
+        for screen in self._visible():
+            screen.render(painter)
+        if self.time > self._toast_time + _TOAST:
+            self.toast_text = ""
+        if self.toast_text:
+            box = self.area.middle(min(900, painter.text_width(self.toast_text) + 36), 34)
+            box.bottom = self.area.bottom - 136
+            painter.box(box, theme.RAISED, 17, border=theme.ACCENT)
+            painter.text(box.inset(14, 0), self.toast_text, align="centre")
+        if self.top:
+            self.top.render_tip(painter)
+        self.window.flip()
+
+
+def main() -> None:
+    from nero.ui.loading import LoadingScreen
+
+    try:
+        preferences, problem = read_preferences(), ""
+    except NeroError as error:
+        preferences, problem = Preferences(), str(error)
+    app = App(preferences)
+    app.push(LoadingScreen(app, problem))
+    app.run()

@@ -1,0 +1,42 @@
+"""The main menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from nero.ui.app import App
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Button, Label, Panel, Paragraph
+from nero.ui.settings import SettingsDialog
+
+# Caption, tooltip, and what a click does. Enter chooses the first.
+ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
+    ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
+    ("Quit", "Close the game.", App.quit),
+]
+
+
+class MainMenu(Screen):
+    def build(self, area: Box) -> None:
+        column = Panel(self, area.cut_left(360, 0), radius=0).box.inset(40, 20)
+        Label(self, column.cut_bottom(20), "F1 lists the keys of any screen.", theme.FAINT, size=12)
+        step = min(50, (column.h - 150) // len(ENTRIES))
+        column = column.middle(column.w, 150 + step * len(ENTRIES))
+        Label(self, column.cut_top(76, 0), "NERO", theme.ACCENT, size=64, bold=True)
+        pitch = "Evolve the brains of a robot team while you watch, then send it into battle."
+        Paragraph(self, column.cut_top(66), pitch, size=14)
+        for index, (text, tip, action) in enumerate(ENTRIES):
+            Button(
+                self,
+                column.cut_top(step - theme.GAP),
+                text,
+                partial(action, self.app),
+                tip,
+                style="plain" if index else "primary",
+                key="" if index else "Enter",
+                size=15,
+            )
+
+    def back(self) -> None:
+        """There is nowhere further back, and one Esc too many must not close the game."""
