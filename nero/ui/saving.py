@@ -1,0 +1,27 @@
+"""Saving to the library under a name that the player types."""
+
+from collections.abc import Callable
+
+from nero.files.library import NameTaken
+from nero.ui.app import App
+from nero.ui.kit.dialogs import AskText, Confirm
+
+
+def ask_and_save(app: App, what: str, name: str, save: Callable[[str, bool], object], text: str = "") -> None:
+    """Ask for a name and call `save(name, overwrite)`, asking again before anything is replaced."""
+
+    def attempt(name: str) -> None:
+        try:
+            save(name, False)
+        except NameTaken as taken:
+            ask_and_save(app, what, name, save, str(taken) if taken.shipped else "")
+            if not taken.shipped:
+                asking = app.screens[-1]
+
+                def overwrite() -> None:
+                    asking.close()
+                    save(name, True)
+
+                app.push(Confirm(app, f"Replace the {what}?", str(taken), "Replace", overwrite, danger=True))
+
+    app.push(AskText(app, f"Save the {what}", text, name, "Save", attempt))
