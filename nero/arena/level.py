@@ -13,6 +13,7 @@ LEVEL_FORMAT = 1
 MIN_FIELD, MAX_FIELD = 30, 2000
 MAX_WALLS, MAX_FLAGS, MAX_ENEMIES, MAX_WAYPOINTS = 1000, 100, 100, 100
 MAX_RIVAL_ROBOTS = 200
+MAX_CONTROL_POINTS = 12
 MIN_LIFETIME, MAX_LIFETIME = 1, 600
 
 Coordinate: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_FIELD)]
@@ -101,6 +102,12 @@ class Variation(Part, frozen=True):
 class BattleSetup(Part, frozen=True):
     starts: tuple[Point, Point] | None = None  # Centres of the two squads; left and right if absent.
     seconds: Seconds | None = None  # The rules' time limit if absent.
+    # Control points make it a battle for territory, which the other keys tune.
+    points: Annotated[tuple[Point, ...], Meta(max_length=MAX_CONTROL_POINTS)] = ()
+    capture_radius: Annotated[float, Meta(ge=1, le=MAX_FIELD)] = 12.0
+    capture_seconds: Seconds = 3.0
+    respawn_seconds: Seconds = 8.0
+    winning_score: Annotated[int, Meta(ge=1, le=10_000)] = 150
 
 
 class Level(Part, frozen=True):
@@ -138,12 +145,17 @@ class Level(Part, frozen=True):
         return (width / 8, height / 2), (width * 7 / 8, height / 2)
 
     @property
+    def control_points(self) -> tuple[Point, ...]:
+        return self.battle.points if self.battle else ()
+
+    @property
     def exam_seconds(self) -> float:
         return self.goal.seconds if self.goal and self.goal.seconds else self.lifetime
 
     def _places(self) -> list[tuple[str, Point]]:
         places = [("the factory", self.factory_centre)]
         places += [("a battle start", start) for start in self.starts]
+        places += [("a control point", point) for point in self.control_points]
         places += [("a wall's end", end) for wall in self.walls for end in (wall.start, wall.end)]
         places += [("a flag", flag.at) for flag in self.flags]
         for enemy in self.enemies:

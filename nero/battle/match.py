@@ -13,6 +13,7 @@ from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.battle.squad import field_squad
+from nero.battle.territory import Territory
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Result:
     winner: int | None  # The side; None for a draw.
     standing: tuple[int, int]
     ticks: int
+    score: tuple[int, int] | None = None  # In a battle for territory, where it decides.
+
+    def __post_init__(self) -> None:
+        if self.winner not in (0, 1, None):  # Results also come from files and from the network.
+            raise ValueError("the winner must be side 0 or side 1")
 
 
 @dataclass(frozen=True)
@@ -41,14 +47,18 @@ class Match:
         self.world = World(self.level, self.squads[0].brains + self.squads[1].brains, [size, size], seed)
         self.result: Result | None = None
         seconds = level.battle.seconds if level.battle and level.battle.seconds else rules.battle_seconds
-        self._last_tick = round(seconds * TICKS_PER_SECOND)
+        self.on_tick: Callable[[], object] | None = None
+        self.last_tick = round(seconds * TICKS_PER_SECOND)
         robots = self.world.robots
         self._active = robots["active"][:size], robots["active"][size:]
-        for side, squad in enumerate(self.squads):
-            platoons = list(dict.fromkeys(squad.origins))
-            robots["group"][side * size : (side + 1) * size] = [
-                platoons.index(name) for name in squad.origins
-            ]
+        # A platoon is the robots of one source team. These are their names, by side.
+        self.platoons = [tuple(dict.fromkeys(squad.origins)) for squad in self.squads]
+        robots["group"] = [
+            names.index(name)
+            for names, squad in zip(self.platoons, self.squads, strict=True)
+            for name in squad.origins
+        ]
+        self.territory = Territory(self.world, level.battle) if level.battle and level.battle.points else None
 
     @property
     def standing(self) -> tuple[int, int]:
@@ -56,7 +66,7 @@ class Match:
 
     @property
     def seconds_left(self) -> float:
-        return (self._last_tick - self.world.tick) / TICKS_PER_SECOND
+        return (self.last_tick - self.world.tick) / TICKS_PER_SECOND
 
     def frame(self) -> Frame:
         return self.world.frame()
@@ -65,9 +75,14 @@ class Match:
         world, end = self.world, self.world.tick + ticks
         while self.result is None and world.tick < end:
             world.step()
-            first, second = standing = self.standing
-            if not (first and second) or world.tick >= self._last_tick:
-                self.result = Result(None if first == second else int(second > first), standing, world.tick)
+            decided = self.territory.update() if self.territory else 0 in self.standing
+            if decided or world.tick >= self.last_tick:
+                score = self.territory.score if self.territory else None
+                first, second = score or self.standing
+                winner = None if first == second else int(second > first)
+                self.result = Result(winner, self.standing, world.tick, score)
+            if self.on_tick:
+                self.on_tick()
 
     def finish(self) -> Result:
         self.run(math.inf)
