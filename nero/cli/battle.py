@@ -3,13 +3,13 @@ from dataclasses import asdict
 import click
 
 from nero.battle.match import play_series
-from nero.cli.output import counted, json_option, progress, report, seed_option
+from nero.cli.output import arena_option, counted, json_option, progress, report, seed_option
 from nero.files.library import Library
 
 
 @click.command("battle")
 @click.argument("team_refs", metavar="TEAM TEAM", nargs=2)
-@click.option("--level", "level_ref", metavar="LEVEL", default="open", show_default=True, help="The arena.")
+@arena_option
 @click.option("--rounds", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="Battles to fight.")
 @seed_option
 @json_option

@@ -15,6 +15,7 @@ COMMANDS = {
     "exam": "Count how many of a team's robots meet a level's goal.",
     "battle": "Fight one team against another.",
     "info": "Describe a team.",
+    "tournament": "Fight a folder of teams against each other, and rank them.",
 }
 
 

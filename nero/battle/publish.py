@@ -1,0 +1,78 @@
+"""A finished tournament for people to read: two spreadsheets and a web page that needs no other file."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.results import Results
+from nero.files.disk import write_atomically
+from nero.files.shipped import data_folder
+
+PUBLISHED_FILES = STANDINGS_FILE, MATCHES_FILE, PAGE_FILE = "standings.csv", "matches.csv", "results.html"
+
+_STANDING_COLUMNS = ("rank", "name", "file", "points", "wins", "draws", "losses", "rating", "uncertainty")
+
+
+def publish(results: Results, folder: Path) -> None:
+    import jinja2  # Workers import this module too, and never need it.
+
+    standings, matches = results.standings(), match_rows(results)
+    rows = ([getattr(standing, column) for column in _STANDING_COLUMNS] for standing in standings)
+    write_atomically(folder / STANDINGS_FILE, _spreadsheet(_STANDING_COLUMNS, rows))
+    write_atomically(folder / MATCHES_FILE, _spreadsheet(list(matches[0]), (row.values() for row in matches)))
+    wins, draws = results.matrix()
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(data_folder("assets")),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = pages.get_template("tournament.html").render(
+        results=results,
+        standings=standings,
+        labels=results.labels(),
+        wins=wins.tolist(),
+        draws=draws.tolist(),
+        matches=matches,
+    )
+    write_atomically(folder / PAGE_FILE, page.encode())
+
+
+def match_rows(results: Results) -> list[dict[str, object]]:
+    """A score is the robots left standing or, in a battle for territory, the points."""
+    rows: list[dict[str, object]] = []
+    labels = results.labels()
+    for number, battle in enumerate(results.battles, 1):
+        if result := battle.result:
+            scores = result.score or result.standing
+            rows.append(
+                {
+                    "match": number,
+                    "round": battle.round,
+                    "first": labels[battle.first],
+                    "second": labels[battle.second],
+                    "winner": {0: "first", 1: "second", None: "draw"}[result.winner],
+                    "first_score": scores[0],
+                    "second_score": scores[1],
+                    "seconds": round(result.ticks / TICKS_PER_SECOND, 1),
+                    "first_file": results.entrants[battle.first].file,
+                    "second_file": results.entrants[battle.second].file,
+                    "seed": battle.seed,
+                }
+            )
+    return rows
+
+
+def _spreadsheet(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    # Quoting all text keeps a name in one cell even where a spreadsheet splits at semicolons or tabs.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([header, *([_inert(cell) for cell in row] for row in rows)])
+    return text.getvalue().encode("utf-8-sig")  # Excel misreads accents without the byte-order mark.
+
+
+def _inert(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,176 @@
+"""A round robin. Each battle has its own seed, so results depend on neither workers nor interruptions."""
+
+import dataclasses
+import hashlib
+import itertools
+import time
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from nero import __version__
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.arena.team import Team
+from nero.arena.world import check_rules
+from nero.battle.match import Match, Result
+from nero.battle.publish import PUBLISHED_FILES, publish
+from nero.battle.replay import Replay, record
+from nero.battle.results import (
+    MAX_BATTLES,
+    MAX_ENTRANTS,
+    RESULTS_FILE,
+    Battle,
+    Entrant,
+    Results,
+    Skipped,
+    read_results,
+    write_results,
+)
+from nero.battle.squad import field_squad
+from nero.errors import NeroError
+from nero.files.disk import explained, write_atomically
+from nero.files.teams import encode_team, read_team
+from nero.workers import run_jobs
+
+_SAVE_SECONDS = 0.5  # The least time between saves of the progress.
+_SAVE_SHARE = 0.02  # The most of the time that they take, however long the record grows.
+
+
+def files_in(folder: Path) -> list[Path]:
+    with explained(folder, "cannot be read as a folder of teams"):
+        return sorted((path for path in folder.iterdir() if not path.is_dir()), key=lambda path: path.name)
+
+
+class Tournament:
+    """In each round every pair fights twice, once from each side.
+
+    Battles already recorded in `out` between the same squads on the same level are not fought again, so a
+    run resumes, and a late or corrected entry costs only its own battles.
+    """
+
+    def __init__(
+        self, paths: Sequence[Path], out: Path, level: Level, *, rounds: int = 1, seed: int = 0
+    ) -> None:
+        self.out = out
+        self._squads: list[Team] = []
+        self._copies: dict[Path, bytes] = {}
+        entrants, skipped = [], []
+        for path in paths:
+            file = path.name.encode(errors="replace").decode()
+            try:
+                entrants.append(self._enter(path, file, level))
+            except NeroError as error:
+                reason = str(error).removeprefix(f"{path}: ")
+                skipped.append(Skipped(file, reason.encode(errors="replace").decode()))
+        _check_size(len(entrants), rounds, skipped)
+        battles = [
+            Battle(i, j, number, int(_digest(repr((seed, number, first.file, second.file)).encode())[:8], 16))
+            for number in range(1, rounds + 1)
+            for (i, first), (j, second) in itertools.permutations(enumerate(entrants), 2)
+        ]
+        self.results = Results(__version__, level, entrants, skipped, battles)
+        self._resume()
+
+    def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[Battle, None, None]:
+        """Yield each battle as it ends, then write the tables and the page. Closing it keeps the progress."""
+        results, squads = self.results, self._squads
+        for path, data in self._copies.items():
+            write_atomically(path, data)
+        waiting = [number for number, battle in enumerate(results.battles) if battle.result is None]
+        battles = (results.battles[number] for number in waiting)
+        jobs = [
+            (squads[battle.first], squads[battle.second], results.level, battle.seed) for battle in battles
+        ]
+        next_save = self._save()
+        try:
+            with closing(run_jobs(_fight, jobs, workers=workers, scheduler=scheduler)) as finished:
+                for index, result in finished:
+                    number = waiting[index]
+                    results.battles[number] = replace(results.battles[number], result=result)
+                    if time.monotonic() > next_save:
+                        next_save = self._save()
+                    yield results.battles[number]
+        finally:
+            self._save()
+        publish(results, self.out)
+
+    def _enter(self, path: Path, file: str, level: Level) -> Entrant:
+        team = read_team(path)
+        check_rules(team, level)
+        team = dataclasses.replace(team, name=team.name.strip() or file[:100])
+        squad = field_squad(team, rules_named(level.rules).squad_size)
+        data = encode_team(squad, path)
+        entrant = Entrant(file, squad.name, _digest(data))
+        self._squads.append(squad)
+        self._copies[_squad_path(self.out, entrant)] = data
+        return entrant
+
+    def _resume(self) -> None:
+        with explained(self.out, "cannot be read"):
+            present = [name for name in (RESULTS_FILE, *PUBLISHED_FILES) if (self.out / name).exists()]
+        if not present:
+            return
+        if RESULTS_FILE not in present:
+            raise NeroError(f"{self.out / present[0]}: this file would be overwritten; choose another folder")
+        earlier, results = read_results(self.out), self.results
+        if (earlier.version, earlier.level) == (results.version, results.level):
+            known = {_identity(earlier, battle): battle.result for battle in earlier.battles}
+            results.battles = [
+                replace(battle, result=known.get(_identity(results, battle))) for battle in results.battles
+            ]
+
+    def _save(self) -> float:
+        """Returns when the next save is due."""
+        started = time.monotonic()
+        write_results(self.results, self.out)
+        return started + max(_SAVE_SECONDS, (time.monotonic() - started) / _SAVE_SHARE)
+
+
+def replay_battle(folder: Path, number: int) -> Replay:
+    """Fight a tournament's battle again, recording it. They are numbered from 1, as in its tables."""
+    results = read_results(folder)
+    if not 1 <= number <= len(results.battles):
+        raise NeroError(f"{folder}: there is no match {number}; they run from 1 to {len(results.battles)}")
+    battle = results.battles[number - 1]
+    first, second = (
+        read_team(_squad_path(folder, results.entrants[i])) for i in (battle.first, battle.second)
+    )
+    match = Match((first, second), results.level, seed=battle.seed)
+    replay = record(match)
+    if battle.result not in (match.finish(), None):
+        raise NeroError(
+            f"{folder}: match {number} ends differently here. Replay it on the computer that ran the "
+            f"tournament, with NERO {results.version}; a replay saved there can be watched anywhere."
+        )
+    return replay
+
+
+def _fight(job: tuple[Team, Team, Level, int]) -> Result:
+    first, second, level, seed = job
+    return Match((first, second), level, seed=seed).finish()
+
+
+def _check_size(entrants: int, rounds: int, skipped: Sequence[Skipped]) -> None:
+    if entrants < 2:
+        example = f" {skipped[0].file} was skipped: {skipped[0].reason}" if skipped else ""
+        raise NeroError(f"A tournament needs at least two teams, and {entrants} could be read.{example}")
+    if entrants > MAX_ENTRANTS or entrants * (entrants - 1) * rounds > MAX_BATTLES:
+        raise NeroError(
+            f"A tournament holds at most {MAX_ENTRANTS} teams and {MAX_BATTLES:,} battles; "
+            f"this one has {entrants} and {entrants * (entrants - 1) * rounds:,}."
+        )
+
+
+def _identity(results: Results, battle: Battle) -> tuple[str, str, int]:
+    return results.entrants[battle.first].squad, results.entrants[battle.second].squad, battle.seed
+
+
+def _squad_path(folder: Path, entrant: Entrant) -> Path:
+    return folder / "squads" / f"{entrant.squad}.json"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,68 @@
+from contextlib import closing
+from pathlib import Path
+
+import click
+import msgspec
+
+from nero.battle.publish import PAGE_FILE
+from nero.battle.tournament import Tournament, files_in
+from nero.cli.output import arena_option, json_option, progress, report, seed_option
+from nero.files.library import Library
+
+
+@click.command("tournament")
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option(
+    "--out", type=click.Path(path_type=Path), required=True, metavar="FOLDER", help="For the results."
+)
+@click.option("--rounds", type=click.IntRange(1), default=1, metavar="N", help="Each is two battles a pair.")
+@arena_option
+@seed_option
+@click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Fight the battles on this Dask cluster.")
+@json_option
+def command(
+    folder: Path,
+    out: Path,
+    rounds: int,
+    level_ref: str,
+    seed: int,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Fight every team in FOLDER against every other, from both sides.
+
+    Files that are not teams are skipped. If a run is interrupted, the same command resumes it.
+    """
+    tournament = Tournament(files_in(folder), out, Library().level(level_ref), rounds=rounds, seed=seed)
+    results = tournament.results
+    resumed = results.fought
+    with (
+        progress(len(results.battles), "battles", resumed) as bar,
+        closing(tournament.play(workers, scheduler)) as battles,
+    ):
+        for _ in battles:
+            bar.update()
+    standings, labels = results.standings(), results.labels()
+    facts = {
+        "standings": standings,
+        "skipped": results.skipped,
+        "battles": len(results.battles),
+        "resumed": resumed,
+        "page": str(out / PAGE_FILE),
+    }
+    report(
+        as_json,
+        msgspec.to_builtins(facts),
+        "Rank  Points   Won  Drawn   Lost      Rating  Team",
+        *(
+            f"{team.rank:4}  {team.points:6g}  {team.wins:4}  {team.draws:5}  {team.losses:5}  "
+            f"{team.rating:4} ± {team.uncertainty:3}  {labels[team.entrant]}"
+            for team in standings
+        ),
+        *(f"Skipped {skipped.file}: {skipped.reason}" for skipped in results.skipped),
+        f"Results: {out / PAGE_FILE}",
+    )

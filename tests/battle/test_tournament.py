@@ -1,0 +1,147 @@
+import csv
+import itertools
+import json
+from contextlib import closing
+from html.parser import HTMLParser
+
+import numpy as np
+import psutil
+import pytest
+from click.testing import CliRunner
+from distributed import LocalCluster
+
+from nero.arena.level import BattleSetup, Level
+from nero.battle.match import Result
+from nero.battle.ratings import rate
+from nero.battle.results import Battle, Entrant, Results, read_results, write_results
+from nero.battle.tournament import Tournament, files_in, replay_battle
+from nero.cli.main import main
+from nero.errors import NeroError
+from nero.files.levels import write_level
+from nero.files.teams import write_team
+
+BRAWL = Level(size=(50, 30), battle=BattleSetup(seconds=10, points=((25, 15),), capture_seconds=1))
+NAMES = ['=HYPERLINK("x")', "<script>alert(1)</script>", 'Zoë, "the; best"', "Plain"]
+
+
+@pytest.fixture
+def folder(tmp_path, random_team):
+    for seed, name in enumerate(NAMES):
+        write_team(random_team(name, seed=seed), tmp_path / "class" / f"{seed}.json")
+    return tmp_path / "class"
+
+
+def played(folder, out, workers=1, rounds=1):
+    tournament = Tournament(files_in(folder), folder.parent / out, BRAWL, rounds=rounds)
+    return tournament.results, len(list(tournament.play(workers)))
+
+
+def test_standings_of_a_worked_example():
+    outcomes = [(0, 1, 0), (1, 0, 1), (0, 2, 1), (2, 0, None), (1, 2, None), (2, 1, 0)]
+    battles = [Battle(first, second, 1, 0, Result(winner, (1, 1), 1)) for first, second, winner in outcomes]
+    standings = Results("", Level(), [Entrant(n, n, "0" * 16) for n in "abc"], [], battles).standings()
+    assert [(s.rank, s.name, s.points, s.wins, s.draws, s.losses) for s in standings] == [
+        (1, "c", 3.0, 2, 2, 0),
+        (2, "a", 2.5, 2, 1, 1),
+        (3, "b", 0.5, 0, 1, 3),
+    ]
+    assert standings[0].rating > standings[1].rating > 1500 > standings[2].rating
+
+
+def test_ratings_recover_known_strengths_within_their_intervals():
+    rng, truth, covered = np.random.default_rng(0), np.linspace(1250, 1750, 10), []
+    chances = 1 / (1 + 10 ** ((truth[None, :] - truth[:, None]) / 400))
+    for _ in range(100):
+        wins = np.triu(rng.binomial(6, chances), 1)
+        ratings, margins = rate((wins + np.tril(6 - wins.T, -1)).astype(float))
+        covered += list(abs(ratings - truth) < margins)
+    assert 0.92 < np.mean(covered) < 0.98
+    ratings, margins = rate(np.array([[0.0, 10_000], [0, 0]]))
+    assert np.isfinite([ratings, margins]).all()
+
+
+def test_the_command_ranks_teams_skips_bad_files_and_keeps_names_as_text(folder, tmp_path):
+    (folder / "notes.txt").write_text("Homework")
+    (folder / "future").write_text('{"format": 2}')
+    write_level(BRAWL, tmp_path / "brawl")
+    out = tmp_path / "out"
+    arguments = ["tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1, "--json"]
+    facts = json.loads(CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout)
+    assert {team["file"] for team in facts["standings"]} == {"0.json", "1.json", "2.json", "3.json"}
+    assert [skipped["file"] for skipped in facts["skipped"]] == ["future", "notes.txt"]
+    assert "newer version" in facts["skipped"][0]["reason"]
+
+    with (out / "matches.csv").open(encoding="utf-8-sig", newline="") as file:
+        matches = list(csv.DictReader(file))
+    assert {(row["first"], row["second"]) for row in matches} == set(
+        itertools.permutations(["'" + NAMES[0], *NAMES[1:]], 2)
+    )
+    for team in facts["standings"]:
+        assert team["wins"] == sum(row.get(row["winner"] + "_file") == team["file"] for row in matches)
+
+    tags, texts, page = set(), set(), HTMLParser()
+    page.handle_starttag, page.handle_data = (
+        lambda tag, _: tags.add(tag),
+        lambda text: texts.add(text.strip()),
+    )
+    page.feed((out / "results.html").read_text(encoding="utf-8"))
+    assert texts >= set(NAMES)
+    assert not tags & {"script", "link", "img"}
+
+
+def test_results_do_not_depend_on_workers_or_interruptions(folder, tmp_path):
+    alone, _ = played(folder, "alone")
+    assert len({battle.result for battle in alone.battles}) > 3
+    assert played(folder, "pool", workers=2) == (alone, 12)
+    with closing(Tournament(files_in(folder), tmp_path / "broken", BRAWL).play(1)) as battles:
+        list(itertools.islice(battles, 5))
+    assert played(folder, "broken") == (alone, 7)
+    for name in ("standings.csv", "matches.csv", "results.html"):
+        assert len({(tmp_path / out / name).read_bytes() for out in ("alone", "pool", "broken")}) == 1
+
+
+def test_a_corrected_entry_costs_only_its_own_battles(folder, random_team):
+    played(folder, "out")
+    write_team(random_team("Plain", seed=9), folder / "3.json")
+    assert played(folder, "out") == (played(folder, "fresh")[0], 6)
+
+
+def test_a_cluster_gives_the_same_results_with_a_worker_killed_midway(folder, tmp_path):
+    tournament = Tournament(files_in(folder), tmp_path / "cluster", BRAWL, rounds=3)
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        battles = tournament.play(scheduler=cluster.scheduler_address)
+        next(battles)
+        psutil.Process(cluster.workers[0].pid).kill()
+        assert len(list(battles)) == 35
+    assert tournament.results == played(folder, "alone", rounds=3)[0]
+
+
+def test_any_match_replays_without_the_original_files(folder, tmp_path):
+    results, _ = played(folder, "out")
+    folder.rename(tmp_path / "gone")
+    for number in (1, 12):
+        assert replay_battle(tmp_path / "out", number).result == results.battles[number - 1].result
+    with pytest.raises(NeroError, match="no match 13"):
+        replay_battle(tmp_path / "out", 13)
+    results = read_results(tmp_path / "out")
+    results.battles[0] = Battle(0, 1, 1, 0, Result(0, (1, 0), 1))
+    write_results(results, tmp_path / "out")
+    with pytest.raises(NeroError, match="ends differently"):
+        replay_battle(tmp_path / "out", 1)
+
+
+@pytest.mark.parametrize("name", ["standings.csv", "tournament.json"])
+def test_somebody_elses_file_is_not_overwritten(folder, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(NeroError, match=name):
+        played(folder, ".")
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_too_few_teams_and_too_many_battles_are_refused(folder, tmp_path):
+    with pytest.raises(NeroError, match="at least two"):
+        Tournament(files_in(folder)[:1], tmp_path, BRAWL)
+    with pytest.raises(NeroError, match="at most"):
+        Tournament(files_in(folder), tmp_path, BRAWL, rounds=10**12)
