@@ -52,6 +52,7 @@ class App:
         self.time = 0.0  # Real seconds since the start.
         self.pointer = (-1, -1)  # Pixels.
         self.pointer_rest = 0.0  # Seconds since it moved, unless it has clicked since.
+        self.clicks = 0  # Presses of the left button so far.
         self.double_click = False  # Whether the latest press was the second of a pair.
         self.toast_text = ""
         self._toast_time = self._input_time = self._click_time = 0.0
@@ -193,6 +194,7 @@ class App:
             return True
         self.pointer_rest = -math.inf
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.clicks += 1
             near = math.dist(event.pos, self._click_place) < 5 * self.scale
             self.double_click = near and self.time - self._click_time < _DOUBLE_CLICK
             self._click_time, self._click_place = -math.inf if self.double_click else self.time, event.pos

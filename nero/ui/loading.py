@@ -57,10 +57,11 @@ class LoadingScreen(Screen):
         elif self._loaded.done():
             self._loaded.result()
             from nero.ui.menu import MainMenu
+            from nero.ui.recovery import offer_autosave
 
             self.close()
-            menu = MainMenu(self.app)
-            self.app.push(menu)
+            self.app.push(MainMenu(self.app))
+            offer_autosave(self.app)
             if self._settings_problem:
                 self.app.push(Message(self.app, "Using the default settings", self._settings_problem))
 

@@ -4,22 +4,45 @@ from collections.abc import Callable
 from functools import partial
 
 from nero.ui.app import App
+from nero.ui.backdrop import Backdrop
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Button, Label, Panel, Paragraph
+from nero.ui.pickers import pick_team
 from nero.ui.settings import SettingsDialog
+from nero.ui.training.screen import TrainingScreen
 
 # Caption, tooltip, and what a click does. Enter chooses the first.
 ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
+    (
+        "Train a new team",
+        "Fifty robots with random brains start learning at once.",
+        lambda app: app.push(TrainingScreen(app)),
+    ),
+    (
+        "Train a saved team",
+        "Load a team and teach it more.",
+        lambda app: pick_team(
+            app,
+            "It goes back to the drill that it was last in.",
+            lambda team: app.push(TrainingScreen(app, team)),
+        ),
+    ),
     ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
     ("Quit", "Close the game.", App.quit),
 ]
 
 
 class MainMenu(Screen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.backdrop = Backdrop(app.library)
+
     def build(self, area: Box) -> None:
         column = Panel(self, area.cut_left(360, 0), radius=0).box.inset(40, 20)
+        self._viewport = area.inset(theme.GAP).pixels(self.app.scale)
         Label(self, column.cut_bottom(20), "F1 lists the keys of any screen.", theme.FAINT, size=12)
         step = min(50, (column.h - 150) // len(ENTRIES))
         column = column.middle(column.w, 150 + step * len(ENTRIES))
@@ -37,6 +60,16 @@ class MainMenu(Screen):
                 key="" if index else "Enter",
                 size=15,
             )
+
+    @property
+    def animated(self) -> bool:
+        return True
+
+    def update(self, seconds: float) -> None:
+        self.backdrop.update(seconds)
+
+    def draw(self, painter: Painter) -> None:
+        self.backdrop.draw(painter.surface, self._viewport)
 
     def back(self) -> None:
         """There is nowhere further back, and one Esc too many must not close the game."""

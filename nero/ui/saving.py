@@ -1,10 +1,12 @@
-"""Saving to the library under a name that the player types."""
+"""Saving under a name that the player types: to the library, or to a file of their choice."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from nero.files.library import NameTaken
 from nero.ui.app import App
 from nero.ui.kit.dialogs import AskText, Confirm
+from nero.ui.kit.file_dialog import PickFile
 
 
 def ask_and_save(app: App, what: str, name: str, save: Callable[[str, bool], object], text: str = "") -> None:
@@ -25,3 +27,11 @@ def ask_and_save(app: App, what: str, name: str, save: Callable[[str, bool], obj
                 app.push(Confirm(app, f"Replace the {what}?", str(taken), "Replace", overwrite, danger=True))
 
     app.push(AskText(app, f"Save the {what}", text, name, "Save", attempt))
+
+
+def ask_and_write(app: App, title: str, name: str, suffix: str, write: Callable[[Path], object]) -> None:
+    def use(path: Path) -> None:
+        write(path)
+        app.toast(f"Saved {path}")
+
+    app.push(PickFile(app, title, (suffix,), use, save_as=name + suffix))

@@ -1,0 +1,185 @@
+"""Charts of a training run: two under the field, and all of them in a dialog that saves them as a picture."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from nero.files.disk import write_atomically
+from nero.training.history import History, Sample
+from nero.training.rewards import COMPONENTS
+from nero.ui.field.art import species_colour
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.dialogs import Dialog
+from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Canvas, Panel
+from nero.ui.saving import ask_and_write
+from nero.ui.training.session import Session
+
+_REDRAWS_PER_SECOND = 4
+_SHORTEST_SPAN = 30.0  # Game seconds across a chart.
+_PICTURE_SIZE, _PICTURE_SCALE = (1200, 720), 2
+
+
+@dataclass(frozen=True)
+class Series:
+    title: str
+    value: Callable[[Sample], float | None]
+    colour: str = theme.ACCENT
+    span: tuple[float, float] | None = None  # That of the values if absent.
+    style: str = "{:.3g}"
+
+
+def _component(index: int, sample: Sample) -> float:
+    return float(sample.components[index])
+
+
+PASS_RATE = Series("Met the goal", lambda sample: sample.pass_rate, theme.GOOD, (0, 1), "{:.0%}")
+REWARDS = [Series(component.label, partial(_component, index)) for index, component in enumerate(COMPONENTS)]
+SIZES = [
+    Series("Links per brain", lambda sample: sample.mean_links, theme.WARNING),
+    Series("Hidden neurons per brain", lambda sample: sample.mean_hidden, theme.WARNING, style="{:.2f}"),
+]
+
+
+class _Plot:
+    """The heading and time axis of a chart, and the samples that there is room for."""
+
+    def __init__(self, painter: Painter, box: Box, history: History, title: str) -> None:
+        self.painter, self.history, self.box = painter, history, Box(box)
+        self.heading = self.box.cut_top(20, 3)
+        painter.text(self.heading, title.upper(), theme.MUTED, 11, bold=True)
+        samples = list(history.samples)
+        self.samples = samples[:: -(1 + 2 * len(samples) // box.w)][::-1]
+        self.start = samples[0].seconds if samples else 0.0
+        self.span = max(samples[-1].seconds - self.start if samples else 0.0, _SHORTEST_SPAN)
+        if box.h > 110:
+            axis = self.box.cut_bottom(14, 2)
+            painter.text(axis, clock_text(self.start), theme.FAINT, 10)
+            painter.text(axis, clock_text(self.start + self.span), theme.FAINT, 10, align="right")
+        painter.line([self.box.bottomleft, self.box.bottomright], theme.HOVERED)
+
+    def x(self, seconds: float) -> float:
+        return self.box.x + (self.box.w - 4) * min(1, (seconds - self.start) / self.span)
+
+    def mark_changes(self, named: bool) -> None:
+        """Newest first, so that where names would overlap the newest is the one shown."""
+        box, free_until, last_x = self.box, self.box.right, None
+        for change in reversed(self.history.changes):
+            x = round(self.x(max(change.seconds, self.start)))
+            if x == last_x:
+                continue
+            last_x = x
+            for y in range(box.y, box.bottom - 2, 6):
+                self.painter.box(Box(x, y, 1, 3), theme.FAINT, 0)
+            width = self.painter.text_width(change.text, 11)
+            left = x + 5 if x + 5 + width <= free_until else x - 4 - width
+            if named and left >= box.x and left + width <= free_until:
+                self.painter.text(Box(left, box.bottom - 17, width, 15), change.text, theme.MUTED, 11)
+                free_until = min(left, x) - 4
+
+
+def draw_series(painter: Painter, box: Box, history: History, series: Series, named: bool = True) -> None:
+    plot = _Plot(painter, box, history, series.title)
+    known = [(s.seconds, value) for s in plot.samples if (value := series.value(s)) is not None]
+    if not known:
+        painter.text(plot.box, "Nothing to show yet", theme.FAINT, 12, align="centre")
+        return
+    values = [value for _, value in known]
+    low, high = series.span or (min(values), max(values))
+    painter.text(plot.heading, series.style.format(values[-1]), series.colour, 14, bold=True, align="right")
+    area = plot.box
+    points = [(plot.x(t), area.bottom - 2 - (area.h - 5) * (v - low) / ((high - low) or 1)) for t, v in known]
+    tint = pygame.Color(theme.PANEL).lerp(series.colour, 0.1)
+    painter.area([(points[0][0], area.bottom - 1), *points, (points[-1][0], area.bottom - 1)], tint)
+    if box.h > 110:
+        painter.text(Box(area.x + 2, area.y, 60, 12), series.style.format(high), theme.FAINT, 10)
+    plot.mark_changes(named)
+    painter.line(points, series.colour, 2)
+    painter.dot(points[-1], 3, series.colour)
+
+
+def draw_species(painter: Painter, box: Box, history: History) -> None:
+    """Each species is a band as thick as its share of the team."""
+    plot = _Plot(painter, box, history, "Species")
+    samples, area = plot.samples, plot.box
+    if not samples:
+        return
+    painter.text(plot.heading, str(len(samples[-1].species)), theme.TEXT, 14, bold=True, align="right")
+    xs = [plot.x(sample.seconds) for sample in samples]
+    # A long run has had hundreds of species, each alive for a stretch of it: only that stretch is drawn.
+    shares: dict[int, dict[int, float]] = {}
+    for index, sample in enumerate(samples):
+        total = sum(sample.species.values())
+        for species, members in sample.species.items():
+            shares.setdefault(species, {})[index] = members / total
+    floor = np.full(len(samples), float(area.bottom))
+    for species, share in sorted(shares.items()):
+        first, last = max(0, min(share) - 1), max(share) + 2
+        below = list(zip(xs[first:last], floor[first:last].tolist(), strict=True))
+        floor[list(share)] -= area.h * np.array(list(share.values()))
+        above = list(zip(xs[first:last], floor[first:last].tolist(), strict=True))
+        if len(above) > 1:
+            painter.area(above + below[::-1], species_colour(species))
+    plot.mark_changes(named=False)
+
+
+def draw_all(painter: Painter, box: Box, history: History) -> None:
+    top = box.cut_top(box.h * 3 // 10, 14)
+    draw_species(painter, top.cut_right(top.w * 2 // 5, 24), history)
+    draw_series(painter, top, history, PASS_RATE)
+    rest: Sequence[Series] = [*REWARDS, *SIZES]
+    cells = [cell for row in box.rows(-(-len(rest) // 4), 10) for cell in row.columns(4, 24)]
+    for cell, series in zip(cells, rest, strict=False):
+        draw_series(painter, cell, history, series, named=False)
+
+
+def _live_chart(screen: Screen, box: Box, draw: Callable[[Painter, Box], object], tip: str = "") -> None:
+    Canvas(screen, box, draw, version=lambda: int(screen.app.time * _REDRAWS_PER_SECOND), tip=tip)
+
+
+def chart_strip(screen: Screen, box: Box, session: Session) -> None:
+    def draw_progress(painter: Painter, area: Box) -> None:
+        """With no goal to pass, the reward that counts most stands in."""
+        weights = [abs(getattr(session.level.rewards, component.name)) for component in COMPONENTS]
+        series = PASS_RATE if session.level.goal else REWARDS[weights.index(max(weights))]
+        draw_series(painter, area, session.trainer.history, series)
+
+    left, right = (Panel(screen, cell).box.inset(12, 6) for cell in box.columns(2))
+    _live_chart(screen, left, draw_progress, "The team's progress over time. Dashed lines mark your changes.")
+    _live_chart(
+        screen,
+        right,
+        lambda painter, area: draw_species(painter, area, session.trainer.history),
+        "Similar brains form a species, and share a colour on the field. It shelters new ideas.",
+    )
+
+
+class ChartsDialog(Dialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.app, "Charts")
+        self._session = session
+
+    def build(self, area: Box) -> None:
+        body = self.frame(min(area.w - 96, 1200), min(area.h - 160, 700))
+        _live_chart(self, body, lambda painter, box: draw_all(painter, box, self._session.trainer.history))
+        self.button("Close", self.close, "Go back to the field.", "primary")
+        save = partial(ask_and_write, self.app, "Save the charts", self._session.name, ".png", self._save)
+        self.button("Save as picture…", save, "Write these charts to a PNG file.")
+
+    def _save(self, path: Path) -> None:
+        box = Box((0, 0), _PICTURE_SIZE)
+        painter = Painter(pygame.Surface(box.pixels(_PICTURE_SCALE).size), _PICTURE_SCALE)
+        painter.surface.fill(theme.PANEL)
+        body = box.inset(24, 16)
+        painter.text(body.cut_top(32), self._session.name, size=20, bold=True)
+        draw_all(painter, body, self._session.trainer.history)
+        picture = io.BytesIO()
+        pygame.image.save(painter.surface, picture, "png")
+        write_atomically(path, picture.getvalue())

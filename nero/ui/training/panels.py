@@ -1,0 +1,196 @@
+"""The fixed panels of the training screen, and what its right panel shows when nothing is selected."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nero.training.checkpoints import Checkpoint
+from nero.training.trainer import MILESTONE_BRAINS
+from nero.ui.field.art import icon
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.dialogs import Pick
+from nero.ui.kit.listbox import Row
+from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.slider import SLIDER_HEIGHT
+from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
+from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.training import drill, filing
+from nero.ui.training.charts import ChartsDialog
+from nero.ui.training.editor import TOOLS
+from nero.ui.training.session import Session
+
+if TYPE_CHECKING:
+    from nero.ui.training.screen import TrainingScreen
+
+_FIRST_STEPS = (
+    "Robots begin with random brains. Those that earn the most reward breed, and replace the worst.\n"
+    "Move a slider or place something to change the lesson. Click a robot to see it think."
+)
+
+
+def top_bar(screen: "TrainingScreen", box: Box) -> None:
+    app, session = screen.app, screen.session
+    bar = Panel(screen, box, radius=0).box.inset(12, 8)
+    Label(screen, bar.cut_left(64).move(4, 0), "NERO", theme.ACCENT, size=19, bold=True)
+    tip = "Teams, levels, plans and settings."
+    Button(screen, bar.cut_right(68), "Menu", lambda: app.push(filing.TrainingMenu(screen)), tip)
+    Button(
+        screen, bar.cut_right(68), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
+    )
+    speeds = box.middle(SPEED_BAR_WIDTH, bar.h)
+    speeds.right = min(speeds.right, bar.right - 110)
+    speed_bar(screen, Box(speeds), screen.clock)
+    trained = Box(speeds.right + 14, bar.y, bar.right - speeds.right - 14, bar.h)
+    tip = "Game time that this team has trained for, in all its drills."
+    Label(
+        screen,
+        trained,
+        lambda: f"{clock_text(session.trainer.trained_seconds)} trained",
+        theme.MUTED,
+        tip=tip,
+    )
+    title = bar.cut_left(speeds.x - bar.x - 12)
+    Canvas(screen, title, partial(_draw_title, session), tip=lambda: session.autosave.problem or session.name)
+
+
+def _draw_title(session: Session, painter: Painter, box: Box) -> None:
+    if session.autosave.problem:
+        status, colour = "autosave failed", theme.BAD
+    elif session.saved_at is None:
+        status, colour = "not saved yet" * session.unsaved, theme.MUTED
+    else:
+        minutes = int(session.app.time - session.saved_at) // 60
+        status, colour = f"saved {f'{minutes} min' if minutes else 'a moment'} ago", theme.MUTED
+    width = min(painter.text_width(session.name, 14, bold=True), box.w - painter.text_width(status, 12) - 8)
+    painter.text(box.cut_left(width), session.name, size=14, bold=True)
+    painter.text(box, status, colour, 12)
+
+
+def side_bar(screen: "TrainingScreen", box: Box) -> None:
+    app, session, editor = screen.app, screen.session, screen.editor
+    box = Panel(screen, box).inner
+    heading = box.cut_top(20, 4)
+    Heading(screen, heading, "Rewards", "What the robots are bred for. A change re-ranks everybody at once.")
+    Label(screen, heading, "punish · reward", theme.MUTED, size=11, align="right")
+    spacing = min(10, max(0, (box.h - 545) // 11))
+    for component in drill.SIGNED:
+        drill.reward_slider(screen, box.cut_top(SLIDER_HEIGHT, spacing), session, component)
+    drill.lifetime_slider(screen, box.cut_top(SLIDER_HEIGHT, 6), session)
+    Button(
+        screen,
+        box.cut_top(22, spacing).inset(-3, 0),
+        "Preferred distances and more…",
+        lambda: app.push(drill.MoreRewardsDialog(session)),
+        "Distances to keep, penalties and friendly fire.",
+        style="link",
+        size=12,
+    )
+    teaching = screen.teaching_buttons()
+    row = box.cut_bottom(theme.BUTTON_HEIGHT, 10)
+    for cell, (text, tip, action) in zip(row.columns(len(teaching), 5), teaching, strict=True):
+        Button(screen, cell, text, action, tip, size=12 if len(teaching) > 2 else 13)
+
+    def is_chosen(tool: str) -> bool:
+        return editor.tool == tool
+
+    Heading(screen, box.cut_top(20, 4), "Place")
+    cells = [cell for row in box.cut_top(min(box.h, 196)).rows(3, 5) for cell in row.columns(3, 5)]
+    for cell, (tool, tip) in zip(cells, TOOLS.items(), strict=True):
+        choose, lit = partial(editor.choose_tool, tool), partial(is_chosen, tool)
+        Button(
+            screen, cell, tool.capitalize(), choose, tip, style="tile", selected=lit, icon=partial(icon, tool)
+        )
+
+
+def set_milestone(session: Session) -> None:
+    session.act("milestone", session.trainer.milestone)
+    session.app.toast(
+        f"The best {MILESTONE_BRAINS} brains are kept aside. Their offspring will keep returning."
+    )
+
+
+def history_buttons(screen: "TrainingScreen", box: Box) -> None:
+    session = screen.session
+    undo, redo, fit = box.columns(3, 5)
+    Button(
+        screen,
+        undo,
+        "Undo",
+        session.undo,
+        lambda: f"Undo: {session.undos[-1].text}." if session.undos else "Undo the last change.",
+        key="Ctrl+Z",
+        enabled=lambda: bool(session.undos),
+    )
+    Button(
+        screen,
+        redo,
+        "Redo",
+        session.redo,
+        "Redo what was undone.",
+        key="Ctrl+Y",
+        enabled=lambda: bool(session.redos),
+    )
+    Button(screen, fit, "Fit", screen.view.fit, "Show the whole field.", key="Home")
+
+
+def overview(screen: "TrainingScreen", box: Box) -> None:
+    app, session, trainer = screen.app, screen.session, screen.session.trainer
+    Heading(screen, box.cut_top(20, 0), "Drill")
+    Label(screen, box.cut_top(24, 6), lambda: session.level.name or "Unnamed level", size=16, bold=True)
+
+    def buttons(*entries: tuple[str, str, Action]) -> None:
+        for cell, (text, tip, action) in zip(
+            box.cut_top(theme.BUTTON_HEIGHT).columns(len(entries)), entries, strict=True
+        ):
+            Button(screen, cell, text, action, tip)
+
+    buttons(
+        ("Load level…", "Move this team to another drill.", lambda: filing.load_level(screen)),
+        ("Save level…", "Save the field, the rewards and the goal.", lambda: filing.save_level(session)),
+    )
+    buttons(
+        ("Set goal…", "Choose what counts as passing.", lambda: app.push(drill.GoalDialog(session))),
+        ("Drive", "Drive an enemy yourself, to chase and shoot at the robots.", screen.toggle_driving),
+    )
+    box.cut_top(0, 6)
+    Heading(screen, box.cut_top(20, 2), "Team")
+    for text, value, tip in (
+        (
+            "Brains bred",
+            lambda: f"{trainer.births:,}",
+            "Children that have replaced a poor brain in this sitting.",
+        ),
+        ("Lives judged", lambda: f"{trainer.evaluations:,}", "Lives that have ended with a score."),
+        ("Milestone brains", lambda: str(len(trainer.milestones)), "Brains kept aside by Milestone."),
+    ):
+        row = box.cut_top(22, 0)
+        Label(screen, row, text, theme.MUTED, tip=tip)
+        Label(screen, row, value, bold=True, align="right")
+    box.cut_top(0)
+    buttons(("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best))
+    buttons(
+        (
+            "Charts…",
+            "Every reward, the species and brain size over time.",
+            lambda: app.push(ChartsDialog(session)),
+        ),
+        ("Go back…", "Return the team to an earlier moment.", lambda: _travel(session)),
+    )
+    box.cut_top(0, 6)
+    Paragraph(screen, box, _FIRST_STEPS, size=12)
+
+
+def _travel(session: Session) -> None:
+    def row(checkpoint: Checkpoint) -> Row[Checkpoint]:
+        snapshot = checkpoint.snapshot
+        passing = "" if snapshot.pass_rate is None else f"{snapshot.pass_rate:.0%} passing"
+        detail = " · ".join(filter(None, (snapshot.level.name, passing)))
+        return Row(checkpoint, f"{clock_text(snapshot.trained_seconds)}  {checkpoint.note}".strip(), detail)
+
+    def go(checkpoint: Checkpoint) -> None:
+        session.act("going back", lambda: session.trainer.restore(checkpoint.snapshot))
+        session.app.toast(f"Back at {clock_text(checkpoint.snapshot.trained_seconds)}. Ctrl+Z undoes it.")
+
+    rows = [row(checkpoint) for checkpoint in reversed(session.checkpoints.kept)]
+    text = "The brains and the level return to how they were. Ctrl+Z brings you forward again."
+    session.app.push(Pick(session.app, "Go back in time", text, rows, "Go back", go))

@@ -1,0 +1,247 @@
+"""The training screen: the field in the middle, rewards and tools at the left, details at the right."""
+
+import functools
+import random
+
+import pygame
+
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.training.hints import hints
+from nero.training.trainer import Trainer
+from nero.ui.app import App
+from nero.ui.field.senses import draw_senses
+from nero.ui.field.view import FieldView
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.speed import TickClock
+from nero.ui.kit.widgets import Action, Button, Canvas, Hotkey, Label, Panel, Paragraph, Section
+from nero.ui.pilot import CONTROLS
+from nero.ui.training import drill, filing, panels
+from nero.ui.training.charts import chart_strip
+from nero.ui.training.driving import Driving
+from nero.ui.training.editor import Editor
+from nero.ui.training.inspector import Inspector
+from nero.ui.training.properties import Properties
+from nero.ui.training.session import Session
+
+FIRST_LEVEL = "seek"
+_TURN_STEP = 15  # Degrees.
+_SUCCESS = 0.9  # The pass rate that earns a fanfare.
+_ADJECTIVES = ("Night", "Iron", "Swift", "Copper", "Storm", "Quiet", "Amber", "Rusty")
+_ANIMALS = ("Owls", "Foxes", "Beetles", "Otters", "Hornets", "Badgers", "Moths", "Wolves")
+
+_hints = functools.lru_cache(maxsize=1)(hints)
+
+
+def start_session(app: App, team: Team | None, level: Level | None, seed: int | None = None) -> Session:
+    """With no level, a team returns to its last drill."""
+    if level is None:
+        level = team.level if team and team.level else app.library.level(FIRST_LEVEL)
+    seed = random.randrange(2**31) if seed is None else seed
+    name = team.name if team else f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
+    trainer = Trainer(level, team, seed=seed, library=app.library)
+    return Session(app, trainer, name if team else app.library.free_team_name(name))
+
+
+class TrainingScreen(Screen):
+    gestures = (
+        ("Click", "Select a robot or an object, or use the chosen tool."),
+        ("Drag", "Move an object, or one of its knobs."),
+        ("Wheel", "Zoom at the pointer."),
+        ("Right drag", "Pan the field."),
+        ("W A S D", "Steer while driving; Space then fires."),
+    )
+
+    def __init__(
+        self, app: App, team: Team | None = None, level: Level | None = None, *, seed: int | None = None
+    ) -> None:
+        super().__init__(app)
+        self._begin(start_session(app, team, level, seed))
+
+    def _begin(self, session: Session) -> None:
+        self.session, self.view = session, FieldView()
+        self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
+        self.driving: Driving | None = None
+        self._celebrated: Level | None = None
+
+    def build(self, area: Box) -> None:
+        narrow = area.w < 1200
+        panels.top_bar(self, area.cut_top(44, 0))
+        area = area.inset(theme.GAP)
+        panels.side_bar(self, area.cut_left(224 if narrow else 236))
+        details = Panel(self, area.cut_right(232 if narrow else 244)).inner
+        panels.history_buttons(self, details.cut_bottom(theme.BUTTON_HEIGHT))
+        chart_strip(self, area.cut_bottom(96), self.session)
+        self.build_banner(area.cut_top(36))
+        self.view.camera.viewport = area.pixels(self.app.scale)
+        Section(self, self._notice, lambda: self._build_notice(Box(area)))
+        Section(self, self._subject, lambda: self._build_details(Box(details)))
+        Hotkey(self, "R", "Turn the selected object left.", lambda: self.editor.turn(_TURN_STEP))
+        Hotkey(self, "Shift+R", "Turn it right.", lambda: self.editor.turn(-_TURN_STEP))
+
+    def teaching_buttons(self) -> list[tuple[str, str, Action]]:
+        """The row under the tools: caption, tooltip and action."""
+        tip = "Keep today's best aside. Their offspring keep returning, so a skill survives later drills."
+        return [("Milestone", tip, lambda: panels.set_milestone(self.session))]
+
+    def build_banner(self, box: Box) -> None:
+        """The strip above the field, which shows how the team is doing."""
+        trainer = self.session.trainer
+        row = Panel(self, box).box.inset(theme.PADDING, 0)
+
+        def count() -> str:
+            return "" if trainer.passing is None else f"{trainer.passing} / {trainer.population_size}"
+
+        def draw_bar(painter: Painter, bar: Box) -> None:
+            if trainer.pass_rate is not None:
+                painter.bar(bar.middle(bar.w, 6), trainer.pass_rate)
+
+        def goal() -> str:
+            run = self.session.plan
+            stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
+            return stage + drill.describe_goal(trainer.level)
+
+        tip = "Robots whose last whole life met the goal."
+        Label(self, row.cut_right(56), count, theme.GOOD, bold=True, align="right", tip=tip)
+        Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
+        Label(self, row, goal, bold=True, tip=goal)
+
+    def _notice(self) -> str:
+        return CONTROLS if self.driving else next(iter(_hints(self.session.level)), "")
+
+    def _build_notice(self, field: Box) -> None:
+        if not (text := self._notice()):
+            return
+        painter, button = self.app.painter, 116 if self.driving else 0
+        width = min(field.w - 56 - button, painter.text_width(text) + 4)
+        height = painter.paragraph_height(text, width)
+        box = field.inset(0, 10).cut_bottom(height + 22).middle(width + button + 28, height + 22)
+        colour = theme.ACCENT if self.driving else theme.WARNING
+        row = Panel(self, box, border=colour).box.inset(theme.PADDING, 11)
+        if self.driving:
+            place = row.cut_right(button - theme.GAP).middle(button - theme.GAP, theme.BUTTON_HEIGHT)
+            Button(self, place, "Stop driving", self.toggle_driving, "Hand the rover back.  (Esc)")
+        Paragraph(self, row, text, colour)
+
+    def _subject(self) -> object:
+        """What decides which controls the right panel has."""
+        thing = self.editor.thing
+        return (
+            self.editor.robot is None,
+            self.editor.item,
+            getattr(thing, "kind", ""),
+            getattr(thing, "route", ""),
+        )
+
+    def _build_details(self, box: Box) -> None:
+        close = Box(box.right - 52, box.y, 52, 20)
+        if self.editor.robot is not None:
+            Inspector(self, box, self.session, self.view)
+        elif self.editor.item:
+            Properties(self, box, self.session, self.editor, self.editor.item, self.toggle_driving)
+        else:
+            panels.overview(self, box)
+            return
+        Button(self, close, "Close", self.editor.select, "Back to the overview.  (Esc)", size=11)
+
+    def inspect_best(self) -> None:
+        trainer = self.session.trainer
+        reports = {robot: trainer.report(robot) for robot in range(trainer.world.crew_size)}
+        ranks = {robot: report.rank for robot, report in reports.items() if report and report.rank}
+        self.editor.select(robot=min(ranks, key=ranks.__getitem__, default=0))
+
+    def toggle_driving(self) -> None:
+        if self.driving:
+            self.driving.stop()
+            self.driving = None
+        else:
+            self.driving = Driving(self.session, self.editor.item)
+            self.editor.select()
+            self.clock.set_speed(1)
+
+    def switch_team(self, team: Team | None) -> None:
+        level = None if team and team.level else self.session.level
+        self.switch_to(start_session(self.app, team, level))
+
+    def switch_to(self, session: Session) -> None:
+        def switch() -> None:
+            self.session.close()
+            self._begin(session)
+            self.rebuild()
+
+        self._giving_up_team(switch)
+
+    def leave(self) -> None:
+        self._giving_up_team(self.close)
+
+    def _giving_up_team(self, action: Action) -> None:
+        def go_on() -> None:
+            self.session.forget_changes()
+            action()
+
+        if self.session.unsaved:
+            self.app.push(filing.LeaveDialog(self.session, go_on))
+        else:
+            go_on()
+
+    def back(self) -> None:
+        if self.driving:
+            self.toggle_driving()
+        elif self.editor.tool != "select":
+            self.editor.choose_tool("select")
+        elif self.editor.item or self.editor.robot is not None:
+            self.editor.select()
+        else:
+            self.leave()
+
+    def dispatch(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN:
+            self.editor.let_go()  # A key may undo or delete what is being dragged.
+        if not (self.driving and self.driving.handle(event)):
+            super().dispatch(event)
+
+    def handle(self, event: pygame.Event) -> None:
+        if not self.view.handle(event):
+            self.editor.handle(event)
+
+    def covered(self) -> None:
+        self.editor.let_go()
+        self.session.keep_safe(at_once=True)
+        if self.driving:
+            self.driving.pilot.let_go()
+
+    def closing(self) -> None:
+        self.session.close()
+
+    @property
+    def animated(self) -> bool:
+        return not self.clock.paused
+
+    def update(self, seconds: float) -> None:
+        if self.driving and self.driving.interrupted:
+            self.toggle_driving()
+        if self.driving:
+            self.driving.steer()
+        self.clock.advance(seconds)
+        self.session.keep_safe()
+        level = self.session.level
+        if (self.session.trainer.pass_rate or 0) >= _SUCCESS and level != self._celebrated:
+            self._celebrated = level
+            self.app.sounds.play("success")
+
+    def draw(self, painter: Painter) -> None:
+        trainer, surface, robot = self.session.trainer, painter.surface, self.editor.robot
+        frame, world = trainer.frame(), trainer.world
+        self.app.sounds.hear(frame)
+        self.view.draw(surface, world.level, frame, blend=self.clock.blend)
+        if robot is not None:
+            draw_senses(surface, self.view.camera, world.rules, frame.figures[robot], world.inputs(robot))
+        if self.driving and not self.driving.interrupted:
+            x, y = self.view.pixels[self.driving.robot] / painter.scale
+            surface.set_clip(self.view.camera.viewport)
+            painter.text(Box(x - 20, y - 36, 40, 16), "YOU", theme.WARNING, 11, bold=True, align="centre")
+            surface.set_clip(None)
+        self.editor.draw(surface, show_tool=self.app.top is self and not self.pointer_on_widget)

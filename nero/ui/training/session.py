@@ -1,0 +1,135 @@
+"""One sitting with one team: its trainer, with undo, checkpoints and autosave around it."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.errors import NeroError
+from nero.files.autosave import Autosave
+from nero.training.checkpoints import Checkpoints
+from nero.training.history import describe_edit
+from nero.training.plan import PlanRun
+from nero.training.runlog import keep_log
+from nero.training.trainer import Snapshot, Trainer
+from nero.ui.app import App
+
+UNDO_DEPTH = 100
+AUTOSAVE_INTERVAL = 15.0  # Real seconds.
+
+
+class Step(NamedTuple):
+    """What undo returns to. Undoing an edit of the level keeps what the team has learned since."""
+
+    text: str
+    state: Level | Snapshot
+
+
+class Session:
+    def __init__(self, app: App, trainer: Trainer, name: str, plan: PlanRun | None = None) -> None:
+        self.app, self.trainer, self.name = app, trainer, name
+        self.plan = plan  # It gives the orders until it is done, or the player changes something.
+        self.checkpoints = Checkpoints(trainer)
+        self.undos: deque[Step] = deque(maxlen=UNDO_DEPTH)
+        self.redos: deque[Step] = deque()
+        self.unsaved = False
+        self.saved_at: float | None = None  # In the app's time, if this sitting has saved under `name`.
+        self.autosave = Autosave(app.library)
+        self._autosaved_at = app.time
+        self._autosave_stale = False
+        self._gesture: object = None
+
+    @property
+    def level(self) -> Level:
+        return self.trainer.level
+
+    @property
+    def layout(self) -> Level:
+        """The level as it stands on the field. If it varies between lives, editing this fixes it in place."""
+        return self.trainer.world.level
+
+    def team(self) -> Team:
+        return self.trainer.team(self.name)
+
+    def run(self, ticks: int) -> None:
+        (self.plan or self.trainer).run(ticks)
+        if self.plan and self.plan.done:
+            self.plan = None
+            self.app.toast("The plan is finished. The team trains on in its last drill.")
+        self.checkpoints.advance(ticks / TICKS_PER_SECOND)
+        self.touch()
+
+    def touch(self) -> None:
+        self.unsaved = self._autosave_stale = True
+
+    def edit(self, level: Level, gesture: str = "") -> None:
+        """Edits that name the same gesture, with no new click between them, are undone together."""
+        before, key = self.level, gesture and (gesture, self.app.clicks)
+        if level == before:
+            return
+        if key and key == self._gesture:
+            self.trainer.edit(level)
+            self.touch()
+        else:
+            self._record(describe_edit(before, level)[1], lambda: self.trainer.edit(level), before)
+            self._gesture = key
+
+    def act(self, text: str, change: Callable[[], object]) -> None:
+        """Change the brains, such that undo brings back the team as it is now."""
+        self._record(text, change, None)
+
+    def _record(self, text: str, change: Callable[[], object], level: Level | None) -> None:
+        snapshot = self.trainer.snapshot()
+        change()
+        if self.plan:
+            self.plan = None
+            self.app.toast("You have taken over from the plan.")
+        self.checkpoints.keep(f"before {text}", snapshot)
+        self.undos.append(Step(text, level or snapshot))
+        self.redos.clear()
+        self._gesture = None
+        self.touch()
+
+    def undo(self) -> None:
+        self._move(self.undos, self.redos, "Undone")
+
+    def redo(self) -> None:
+        self._move(self.redos, self.undos, "Redone")
+
+    def _move(self, source: deque[Step], target: deque[Step], verb: str) -> None:
+        text, state = source[-1]
+        present = self.level if isinstance(state, Level) else self.trainer.snapshot()
+        if isinstance(state, Level):
+            self.trainer.edit(state)
+        else:
+            self.trainer.restore(state)
+        source.pop()
+        target.append(Step(text, present))
+        self._gesture = None
+        self.touch()
+        self.app.toast(f"{verb}: {text}")
+
+    def save(self, name: str, overwrite: bool) -> None:
+        self.app.library.save_team(self.trainer.team(name), overwrite)
+        self.name, self.saved_at = name, self.app.time
+        self.forget_changes()
+
+    def forget_changes(self) -> None:
+        self.unsaved = self._autosave_stale = False
+        self.autosave.discard()
+
+    def keep_safe(self, at_once: bool = False) -> None:
+        """Write the autosave, if there is anything new and it is time."""
+        if self._autosave_stale and (at_once or self.app.time >= self._autosaved_at + AUTOSAVE_INTERVAL):
+            self.autosave.write(self.team())
+            self._autosaved_at, self._autosave_stale = self.app.time, False
+
+    def close(self) -> None:
+        self.keep_safe(at_once=True)
+        self.autosave.close()
+        if self.trainer.history.samples:
+            with suppress(NeroError):  # A full disk must not stop the player leaving.
+                keep_log(self.trainer.history, self.app.library, self.name)
