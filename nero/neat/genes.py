@@ -4,7 +4,7 @@ import numpy as np
 
 from nero.jit import Ints, Records, kernel
 from nero.neat.chance import scramble
-from nero.neat.genome import FIRST_HIDDEN, GENE, LAST_NODE, MAX_LINKS, Genome, link_marking, marking
+from nero.neat.genome import FIRST_ADVICE, FIRST_HIDDEN, GENE, MAX_LINKS, Genome, link_marking, marking
 
 
 @kernel
@@ -86,7 +86,7 @@ def new_node(genes: Records, count: int, origin: int) -> int:
     word = np.uint64(origin)
     while True:
         word = scramble(word + np.uint64(1))
-        node = FIRST_HIDDEN + int(np.int64(word >> np.uint64(1))) % (LAST_NODE - FIRST_HIDDEN)
+        node = FIRST_HIDDEN + int(np.int64(word >> np.uint64(1))) % (FIRST_ADVICE - FIRST_HIDDEN)
         taken = False
         for i in range(count):
             taken |= genes[i].source == node or genes[i].target == node

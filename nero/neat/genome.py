@@ -17,6 +17,7 @@ from nero.jit import Record, Records, kernel
 # Node ids: inputs count up from 0 and outputs from FIRST_OUTPUT; hidden nodes lie in FIRST_HIDDEN..LAST_NODE.
 FIRST_OUTPUT = 256
 FIRST_HIDDEN = 512
+FIRST_ADVICE = 2**29  # Hidden nodes from here up were compiled from advice. Mutation makes none of them.
 LAST_NODE = 2**30 - 1
 
 MAX_LINKS = 4096  # Per genome. Evolved brains have about a hundred.
