@@ -12,6 +12,7 @@ from nero.jit import Floats
 from nero.neat.wiring import Wiring, make_wiring
 
 SIDED_OUTPUT = "turn"  # The only output whose sign flips in a mirror.
+OUTPUT_ODDS = {"fire": 0.4, "gate": 0.05}  # These are switches, with less to learn than driving and turning.
 
 
 def wiring_for(level: Level) -> Wiring:
@@ -32,7 +33,8 @@ def _wiring(rules_name: str, present: frozenset[str | None]) -> Wiring:
         live += range(first, first + len(sensor.inputs))
         for weights, sided in _shapes(sensor):
             for output, name in enumerate(rules.output_names):
-                patterns.append((first, output, sided != (name == SIDED_OUTPUT), weights.tolist()))
+                odds = sensor.odds * OUTPUT_ODDS.get(name, 1.0)
+                patterns.append((first, output, odds, sided != (name == SIDED_OUTPUT), weights.tolist()))
     return make_wiring(live, len(rules.output_names), patterns)
 
 

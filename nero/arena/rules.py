@@ -22,6 +22,7 @@ class Sensor:
     reach: float = 0.0
     needs: Literal["enemy", "flag", "gun"] | None = None  # It is silent in levels that have no such thing.
     sided: tuple[str, ...] = ()  # Values whose sign flips in a mirror.
+    odds: float = 1.0  # How readily mutation wires it up, up to 1.
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ SENSORS = (
         "value",
         ("friends_ahead", "friends_left", "friends_far"),
         sided=("friends_left",),
+        odds=0.25,  # Following the crowd pays at first and teaches nothing.
     ),
     Sensor("bias", "Bias", "value", ("bias",)),
 )

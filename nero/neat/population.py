@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from nero.jit import Floats, Records, kernel
 from nero.neat.chance import Rng, below, uniform
@@ -27,6 +28,10 @@ class Population:
         """Start from the first `size` founders, filled up with their offspring, or else at random."""
         self.wiring = wiring
         self.settings = pack(settings)
+        self._gentle = pack(
+            replace(settings, pattern_mutation=0, rescale=0, reverse=0, add_node=0, add_link=0)
+        )
+        self._faithful = settings.faithful
         self.rng = rng
         self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
         self.members = np.zeros(size, MEMBER)
@@ -81,16 +86,19 @@ class Population:
         for _ in range(60):
             self.speciate()
 
-    def replace_one(self, fitness: Floats) -> int:
+    def replace_one(self, fitness: Floats, success: Floats | None = None) -> int:
         """Replace the worst judged brain with a new child, and return its slot.
 
-        `fitness` is NaN for brains too young to judge, and at least two must be older.
+        `fitness` is NaN for brains too young to judge, and at least two must be older. `success`, from
+        0 to 1, is how far each already does what is asked: the children of those are changed less.
         """
         slot, first, second = choose_replacement(fitness, self.members, self.settings, self.rng)
         fitter, other = self.genomes[first], self.genomes[second]
         if self.milestones and uniform(self.rng) < self.settings["milestone_share"][0]:
             fitter, other = self.milestones[below(self.rng, len(self.milestones))], fitter
-        self.put(slot, self.mutant(crossover(fitter, other, self.settings, self.rng)))
+        gently = success is not None and uniform(self.rng) < self._faithful * success[first]
+        child = crossover(fitter, other, self.settings, self.rng)
+        self.put(slot, mutate(child, self.wiring, self._gentle if gently else self.settings, self.rng))
         self.speciate()
         return slot
 

@@ -30,6 +30,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
     early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
+    doubt: Annotated[float, _between(0, 10, "Average lives added to each record, against luck")] = 0.2
 
     # Species.
     target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 4
@@ -58,6 +59,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     pattern_power: Annotated[float, _between(0, 100, "Typical size of an added pattern")] = 1.0
     lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.2
     rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.3
+    reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
+    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.6
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
@@ -79,6 +82,9 @@ PAPER = Settings(
     weight_power=0.5,
     pattern_mutation=0.0,
     rescale=0.0,
+    reverse=0.0,
+    faithful=0.0,
+    doubt=0.0,
     prune=0.0,
 )
 PRESETS = {"default": Settings(), "paper": PAPER}

@@ -27,7 +27,7 @@ def random_genome(wiring: Wiring, settings: Records, rng: Rng) -> Genome:
                 count = add_weight(genes, count, source, FIRST_OUTPUT + output, boolean(False), weight)
     else:
         for pattern in wiring.patterns:
-            if uniform(rng) < rates.start_patterns * (rates.lopsided if pattern.lopsided else 1.0):
+            if uniform(rng) < rates.start_patterns * pattern_odds(pattern, rates):
                 count = add_pattern(genes, count, pattern, normal(rng) * rates.start_weight)
     return genes[:count]
 
@@ -59,16 +59,18 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
     if uniform(rng) < rates.weight_mutation:
         for i in range(count):
             genes[i].weight += normal(rng) * rates.weight_power
+    if uniform(rng) < rates.reverse:
+        reverse_outputs(genes, count, wiring.outputs, rng)
     if len(wiring.patterns):
         if uniform(rng) < rates.rescale:
-            count = rescale_sensor(genes, count, draw_pattern(wiring.patterns, rates.lopsided, rng), rng)
+            count = rescale_sensor(genes, count, draw_pattern(wiring.patterns, rates, rng), rng)
         for _ in range(MAX_PATTERNS_PER_CHILD):
             if uniform(rng) >= rates.pattern_mutation:
                 break
-            size = (
-                normal(rng) * math.exp(0.7 * normal(rng)) * rates.pattern_power
-            )  # Mostly small, a few bold.
-            count = add_pattern(genes, count, draw_pattern(wiring.patterns, rates.lopsided, rng), size)
+            pattern = draw_pattern(wiring.patterns, rates, rng)
+            # Mostly small and a few bold, and large enough to be heard over the links already there.
+            size = normal(rng) * math.exp(0.7 * normal(rng)) * rates.pattern_power
+            count = add_pattern(genes, count, pattern, size * loudness(genes, count, pattern))
     if uniform(rng) < rates.add_node:
         count = add_node(genes, count, rng)
     if uniform(rng) < rates.add_link:
@@ -124,13 +126,38 @@ def remove_node(genes: Records, count: int, node: int) -> int:
 
 
 @kernel
-def draw_pattern(patterns: Records, lopsided_odds: float, rng: Rng) -> Record:
+def reverse_outputs(genes: Records, count: int, outputs: int, rng: Rng) -> None:
+    """Flip the sign of some outputs. No series of small steps turns a brain that drives backward round."""
+    for output in range(outputs):
+        if uniform(rng) < 0.5:
+            for gene in genes[:count]:
+                if gene.target == FIRST_OUTPUT + output:
+                    gene.weight = -gene.weight
+
+
+@kernel
+def pattern_odds(pattern: Record, rates: Record) -> float:
+    return float(pattern.odds * (rates.lopsided if pattern.lopsided else 1.0))
+
+
+@kernel
+def draw_pattern(patterns: Records, rates: Record, rng: Rng) -> Record:
     pattern = patterns[below(rng, len(patterns))]
-    for _ in range(20):
-        if not pattern.lopsided or uniform(rng) < lopsided_odds:
+    for _ in range(100):
+        if uniform(rng) < pattern_odds(pattern, rates):
             break
         pattern = patterns[below(rng, len(patterns))]
     return pattern
+
+
+@kernel
+def loudness(genes: Records, count: int, pattern: Record) -> float:
+    """Grows with the strongest link into a pattern's output, but more slowly, so weights cannot run away."""
+    strongest = 1.0
+    for gene in genes[:count]:
+        if gene.target == FIRST_OUTPUT + pattern.output:
+            strongest = max(strongest, abs(gene.weight))
+    return math.sqrt(min(strongest, 25.0))
 
 
 @kernel

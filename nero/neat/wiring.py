@@ -17,6 +17,7 @@ PATTERN = np.dtype(
         ("first", np.int32),  # The sensor's first input.
         ("count", np.int32),
         ("output", np.int32),
+        ("odds", np.float64),  # Of being drawn, up to 1.
         ("lopsided", np.bool_),  # Whether it makes behaviour differ from its mirror image.
         ("weights", np.float64, (MAX_PATTERN_INPUTS,)),
     ],
@@ -31,11 +32,11 @@ class Wiring(NamedTuple):
 
 
 def make_wiring(
-    live: Iterable[int], outputs: int, patterns: Iterable[tuple[int, int, bool, Sequence[float]]] = ()
+    live: Iterable[int], outputs: int, patterns: Iterable[tuple[int, int, float, bool, Sequence[float]]] = ()
 ) -> Wiring:
-    """Each pattern is (first input, output, lopsided, weights)."""
+    """Each pattern is (first input, output, odds, lopsided, weights)."""
     rows = [
-        (first, len(weights), output, lopsided, np.pad(weights, (0, MAX_PATTERN_INPUTS - len(weights))))
-        for first, output, lopsided, weights in patterns
+        (first, len(weights), output, odds, lopsided, np.pad(weights, (0, MAX_PATTERN_INPUTS - len(weights))))
+        for first, output, odds, lopsided, weights in patterns
     ]
     return Wiring(np.array(list(live), dtype=np.int64), outputs, np.array(rows, dtype=PATTERN))

@@ -40,6 +40,7 @@ DRILL = np.dtype(
     align=True,
 )
 FLAG_WALKS, ENEMY_WALKS = 0, 1
+TURNING_TIME = TICKS_PER_SECOND  # Progress in it is mostly the luck of the first heading, and is not counted.
 STALE_WALK = 3  # Cells that an enemy may move before the walks to it are worked out again.
 
 
@@ -136,6 +137,8 @@ def _live(
     for body in range(len(lives)):
         robot, life = robots[body], lives[body]
         rewards.tally_tick(life.tally, robot, arena, drill.preferred)
+        if robot.age <= min(TURNING_TIME, drill.lifetime // 5):
+            life.tally.start_x, life.tally.start_y = robot.x, robot.y
         done = achieved(drill.goal, robot)
         life.passed |= done and unblemished(drill.goal, robot)
         arrived = done and asks_to_reach(drill.goal)

@@ -13,9 +13,9 @@ def minimum_age(settings: Settings, level: Level, seconds_since_change: float) -
     return settings.minimum_age + (settings.patient_age - settings.minimum_age) * waited
 
 
-def births_per_tick(settings: Settings, level: Level, age: float, population: int, pass_rate: float) -> float:
+def births_per_tick(settings: Settings, level: Level, age: float, population: int, success: float) -> float:
     """A team that does what is asked settles down, so that few of its robots are untried experiments."""
-    unrest = (1 - pass_rate * goal_coverage(level)) ** 2
+    unrest = (1 - success) ** 2
     young_share = settings.settled_share + (settings.young_share - settings.settled_share) * unrest
     return 1 / ticks_between_replacements(age * level.lifetime * TICKS_PER_SECOND, population, young_share)
 

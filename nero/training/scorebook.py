@@ -30,6 +30,7 @@ PAGE = np.dtype(
         ("standing", np.float64),  # Last known fitness, discounted for few lives. It orders a saved team.
         # Filled in by `judge`.
         ("lead", np.float64, (COMPONENT_COUNT,)),  # Raw score less the population's.
+        ("belief", np.float64),  # Shrinks the z-scores of a short record toward the middle.
         ("z", np.float64, (COMPONENT_COUNT,)),
     ],
     align=True,
@@ -72,12 +73,13 @@ def record(page: Record, stretch: int, rates: Floats, forgetting: float) -> None
 
 @kernel
 def judge(
-    pages: Records, weights: Floats, minimum_age: float, trust: float, means: Floats, fitness: Floats
+    pages: Records, weights: Floats, minimum_age: float, settings: Records, means: Floats, fitness: Floats
 ) -> int:
     """Fill `fitness` (NaN for the young) and `means` (STRETCHES x components). Returns the number judged.
 
-    Stretches that a brain has not lived are guessed from those it has, believed as far as `trust`.
+    Stretches that a brain has not lived are guessed from those it has, as far as `early_trust` says.
     """
+    trust, doubt = settings[0].early_trust, settings[0].doubt
     means.fill(0.0)
     for stretch in range(STRETCHES):
         witnesses = 0
@@ -101,6 +103,8 @@ def judge(
                     lead[component] += page.scores[stretch, component] - means[stretch, component]
         share = seen / STRETCHES
         scale = (share + trust * (1 - share)) / STRETCHES
+        evidence = min(page.judged, settings[0].forgetting)
+        page.belief = evidence / max(evidence + doubt, NO_SPREAD)
         for component in range(COMPONENT_COUNT):
             total = lead[component] * scale + page.banked[component] * page.banked_lives
             lead[component] = total / max(share + page.banked_lives, NO_SPREAD)
@@ -118,7 +122,7 @@ def judge(
         deviation = math.sqrt(max(squares / max(judged, 1) - mean**2, 0.0))
         scale = 1 / deviation if deviation > max(NO_SPREAD, 1e-6 * abs(mean)) else 0.0
         for i in range(len(pages)):
-            pages[i].z[component] = (pages[i].lead[component] - mean) * scale
+            pages[i].z[component] = (pages[i].lead[component] - mean) * scale * pages[i].belief
             fitness[i] += pages[i].z[component] * weights[component]
 
     for i in range(len(pages)):

@@ -247,7 +247,7 @@ class Trainer:
         """Judging notes each brain's standing, and merely looking must never change a result."""
         pages, fitness = self._pages.copy(), self._fitness.copy()
         scorebook.judge(
-            pages, self._weights, self._minimum_age, self.settings.early_trust, self._means.copy(), fitness
+            pages, self._weights, self._minimum_age, self.population.settings, self._means.copy(), fitness
         )
         return pages, fitness
 
@@ -258,7 +258,7 @@ class Trainer:
     def _breed(self) -> None:
         # After a wipe, wait until enough brains have been judged again for the worst to be really bad.
         if self._judge() >= max(2, len(self._fitness) // 4):
-            self._send_out(self.population.replace_one(self._fitness))
+            self._send_out(self.population.replace_one(self._fitness, self._pages["passed"] * self._coverage))
             self.births += 1
 
     def _send_out(self, slot: int) -> None:
@@ -278,13 +278,17 @@ class Trainer:
         if change.text:
             self.history.add_change(change)
         self._changed_at = change.seconds
-        self._weights = slider_weights(self.level)
+        self._weights, self._coverage = slider_weights(self.level), pace.goal_coverage(self.level)
         self._set_pace()
 
     def _set_pace(self) -> None:
         self._minimum_age = pace.minimum_age(self.settings, self.level, self.seconds - self._changed_at)
         self._births_per_tick = pace.births_per_tick(
-            self.settings, self.level, self._minimum_age, self.population_size, self.pass_rate or 0.0
+            self.settings,
+            self.level,
+            self._minimum_age,
+            self.population_size,
+            (self.pass_rate or 0.0) * self._coverage,
         )
 
     def _each_second(self) -> None:
