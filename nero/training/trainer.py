@@ -238,9 +238,13 @@ class Trainer:
         return int(self.world.robots["brain"][robot])
 
     def _judge(self) -> int:
-        trust = self.settings.early_trust
         return scorebook.judge(
-            self._pages, self._weights, self._minimum_age, trust, self._means, self._fitness
+            self._pages,
+            self._weights,
+            self._minimum_age,
+            self.population.settings,
+            self._means,
+            self._fitness,
         )
 
     def _judged_copy(self) -> tuple[Records, Records]:
