@@ -20,7 +20,7 @@ _PARKING = -1000.0  # Bodies that are off the field wait in a row out here, wher
 
 
 class Physics:
-    def __init__(self, anchored: Sequence[bool], radius: float, speed_kept: float, collide: bool) -> None:
+    def __init__(self, anchored: Sequence[bool], radius: float, speed_kept: float) -> None:
         """One circle per robot. `speed_kept` is the share of speed that a coasting body keeps per tick."""
         self._space = pymunk.Space()
         self._space.damping = speed_kept**TICKS_PER_SECOND
@@ -29,9 +29,7 @@ class Physics:
         for row, is_anchored in enumerate(anchored):
             body = pymunk.Body(_ANCHORED_MASS if is_anchored else 1.0, float("inf"))
             body.position = _PARKING, _PARKING * (row + 1)
-            circle = pymunk.Circle(body, radius)
-            circle.filter = pymunk.ShapeFilter(group=0 if collide else 1)
-            self._space.add(body, circle)
+            self._space.add(body, pymunk.Circle(body, radius))
             circles.append(body.id)
         self._circles = circles
         self._buffer = pymunk.batch.Buffer()

@@ -22,12 +22,14 @@ class Sensor:
     reach: float = 0.0
     needs: Literal["enemy", "flag", "gun"] | None = None  # It is silent in levels that have no such thing.
     sided: tuple[str, ...] = ()  # Values whose sign flips in a mirror.
+    reads_distance: bool = False  # Its rays read distance / reach, and not 1 less that.
     odds: float = 1.0  # How readily mutation wires it up, up to 1.
 
 
 @dataclass(frozen=True)
 class Rules:
     name: str
+    arena: str  # The shipped level for battles that name none.
     sensors: tuple[Sensor, ...]
     output_names: tuple[str, ...]  # The start of: drive, turn, fire, gate.
     arithmetic: Arithmetic
@@ -38,19 +40,21 @@ class Rules:
     top_speed: float  # Units per second.
     top_turn: float  # Degrees per second.
     speed_kept: float  # Share of its speed that a coasting robot keeps per tick.
-    robots_collide: bool
     gun_range: float
     reload_ticks: int
     turret_reload_ticks: int
     hit_points: int
     squad_size: int
     battle_seconds: float
+    scores_damage: bool  # The side that did more damage wins, and not the one with more robots standing.
+    tosses_for_ties: bool
 
     # (arena, robots, flags, terrain, values): write each brain's inputs at the start of its row of `values`,
     # and the "seen" fields of every robot.
     sense: Callable[[Records, Records, Records, Terrain, Floats], None]
-    # (arena, robots, bodies): turn each robot and set its body's force, from its action record.
-    move: Callable[[Records, Records, Floats], None]
+    # (arena, robots, bodies): turn each robot and set its body's force, from its action record. None where
+    # robots have no mass and pass through each other: there is no physics step, and `resolve` moves them.
+    move: Callable[[Records, Records, Floats], None] | None
     # (arena, robots, bodies, walls, rng): take in the physics step, then fire.
     resolve: Callable[[Records, Records, Floats, Floats, Rng], None]
 

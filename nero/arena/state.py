@@ -9,6 +9,7 @@ from nero.jit import Records  # Read by kernels.
 BRAIN, HUMAN, STILL, SWEEP, TRACK, PATROL, CIRCLE, CHASE = range(8)
 
 FAR = 1e9  # The distance to something that is not there.
+NO_TARGET = -1
 
 _PRECISE = {"x", "y", "heading"}
 ROBOT = np.dtype(
@@ -47,6 +48,7 @@ ROBOT = np.dtype(
         ("reload_time", np.int64),
         ("reloading", np.int64),
         ("gun_reach", np.float64),  # How far a shot would fly before a wall or its range stops it.
+        ("target", np.int64),  # The row that a gun which aims itself has picked.
         # Seen at the start of this tick. Rewards and goals read them.
         ("enemy_distance", np.float64),
         ("flag_distance", np.float64),

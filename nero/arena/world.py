@@ -30,7 +30,8 @@ def check_rules(team: Team, level: Level) -> None:
     if team.rules != level.rules:
         raise NeroError(
             f'The team "{team.name}" was trained under the "{team.rules}" rules, but the level '
-            f'"{level.name}" uses the "{level.rules}" rules. Choose a level with the same rules.'
+            f'"{level.name}" uses the "{level.rules}" rules. Choose a level with the same rules, such as '
+            f'"{rules_named(team.rules).arena}".'
         )
 
 
@@ -64,7 +65,7 @@ class World:
             top_speed=rules.top_speed / TICKS_PER_SECOND,
             top_turn=math.radians(rules.top_turn) / TICKS_PER_SECOND,
             gun_range=rules.gun_range,
-            robots_collide=rules.robots_collide,
+            robots_collide=rules.move is not None,
             hit_points=rules.hit_points,
         )
         sides = [new_robots(count, rules, side, level.starts[side]) for side, count in enumerate(crews)]
@@ -93,8 +94,9 @@ class World:
             networks.links,
             networks.values,
         )
-        self.rules.move(arena, robots, self._physics.bodies)
-        self._physics.step()
+        if self.rules.move:
+            self.rules.move(arena, robots, self._physics.bodies)
+            self._physics.step()
         self.rules.resolve(arena, robots, self._physics.bodies, walls, self.rng)
         self.tick += 1
 
@@ -161,7 +163,7 @@ class World:
         anchored = np.isin(self.robots["kind"], (Kind.TARGET, Kind.TURRET)).tolist()
         if anchored != self._anchored:
             rules, self._anchored, new_walls = self.rules, anchored, True
-            self._physics = Physics(anchored, rules.robot_radius, rules.speed_kept, rules.robots_collide)
+            self._physics = Physics(anchored, rules.robot_radius, rules.speed_kept)
             self.robots["teleported"] = True
         if new_walls:
             self._physics.set_walls(self.terrain.walls, self.rules.wall_radius)

@@ -14,6 +14,7 @@ from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
+from nero.neat.chance import below
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Result:
     winner: int | None  # The side; None for a draw.
     standing: tuple[int, int]
     ticks: int
-    score: tuple[int, int] | None = None  # In a battle for territory, where it decides.
+    score: tuple[int, int] | None = None  # Where it decides: for territory, or under rules that score damage.
 
     def __post_init__(self) -> None:
         if self.winner not in (0, 1, None):  # Results also come from files and from the network.
@@ -65,6 +66,18 @@ class Match:
         return int(np.count_nonzero(self._active[0])), int(np.count_nonzero(self._active[1]))
 
     @property
+    def score(self) -> tuple[int, int] | None:
+        """None where the robots left standing decide."""
+        if self.territory:
+            return self.territory.score
+        rules = self.world.rules
+        if not rules.scores_damage:
+            return None
+        health = self.world.robots["health"].reshape(2, -1).sum(axis=1).tolist()
+        whole = rules.hit_points * self._size
+        return whole - health[1], whole - health[0]
+
+    @property
     def seconds_left(self) -> float:
         return (self.last_tick - self.world.tick) / TICKS_PER_SECOND
 
@@ -77,10 +90,10 @@ class Match:
             world.step()
             decided = self.territory.update() if self.territory else 0 in self.standing
             if decided or world.tick >= self.last_tick:
-                score = self.territory.score if self.territory else None
-                first, second = score or self.standing
-                winner = None if first == second else int(second > first)
-                self.result = Result(winner, self.standing, world.tick, score)
+                first, second = self.score or self.standing
+                toss = below(world.rng, 2) if world.rules.tosses_for_ties else None
+                winner = toss if first == second else int(second > first)
+                self.result = Result(winner, self.standing, world.tick, self.score)
             if self.on_tick:
                 self.on_tick()
 

@@ -18,6 +18,7 @@ from nero.arena.rulebook import rules_named
 from nero.arena.team import MAX_BRAINS, Team
 from nero.files.disk import read_bytes, write_atomically
 from nero.files.documents import MAX_JSON_BYTES, blaming, decode_json, encode_json
+from nero.files.opennero import decode_opennero, is_opennero
 from nero.files.schema import fold
 from nero.jit import Ints
 from nero.neat.genome import (
@@ -63,7 +64,8 @@ class _Skim(_Contents[msgspec.Raw], kw_only=True, forbid_unknown_fields=True):
 
 def read_team(path: Path) -> Team:
     """A team with no name of its own goes by its file's."""
-    team = decode_team(read_bytes(path, MAX_JSON_BYTES), path)
+    data = read_bytes(path, MAX_JSON_BYTES)
+    team = decode_opennero(data, path) if is_opennero(data) else decode_team(data, path)
     return team if team.name.strip() else dataclasses.replace(team, name=path.stem)
 
 
@@ -71,9 +73,11 @@ def write_team(team: Team, path: Path) -> None:
     write_atomically(path, encode_team(team, f"{path}: cannot be saved"))
 
 
-def skim_team(path: Path) -> _Skim | TeamFile:
+def skim_team(path: Path) -> _Skim | TeamFile | Team:
     """What a list of teams shows, many times faster than `read_team` because links go unchecked."""
     data = read_bytes(path, MAX_JSON_BYTES)
+    if is_opennero(data):
+        return decode_opennero(data, path)
     contents: _Skim | TeamFile
     try:
         contents = msgspec.json.decode(data, type=_Skim)
