@@ -26,6 +26,7 @@ def frame(tick, *points, **fields):
 
 @pytest.fixture
 def view():
+    pygame.font.init()
     view = FieldView()
     view.camera.viewport = VIEWPORT.copy()
     return view

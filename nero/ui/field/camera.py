@@ -10,6 +10,7 @@ from nero.jit import Floats
 Pair: TypeAlias = tuple[float, float]
 
 MARGIN = 0.98  # The share of the viewport that a fitted field fills.
+FRAMING_ROOM = 0.36  # Of the field's shorter side.
 NEAREST_VIEW = 16.0  # Field units across the viewport's shorter side, fully zoomed in.
 
 
@@ -51,6 +52,19 @@ class Camera:
     def follow(self, point: Pair) -> None:
         """Centre on a point, or on the nearest one that is on the field."""
         self.centre = (min(max(point[0], 0), self.size[0]), min(max(point[1], 0), self.size[1]))
+
+    def glide_to(self, points: Floats, share: float) -> None:
+        """Move `share` of the way to the closest view that holds all the points, with room around them."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        extent = high - low + FRAMING_ROOM * min(self.size)
+        zoom = max(float((self.viewport.size / extent).min()) * self.zoom / self.scale, 1.0)
+        spare = np.maximum(self.size - np.divide(self.viewport.size, self.scale), 0) / 2
+        middle = np.divide(self.size, 2)
+        way = np.clip((low + high) / 2, middle - spare, middle + spare) - self.centre
+        # A camera at rest lets the view keep its picture of the scenery.
+        if abs(zoom / self.zoom - 1) > 0.02 or np.abs(way).max() * self.scale > 2:
+            self.zoom *= (zoom / self.zoom) ** share
+            self.follow((self.centre + way * share).tolist())
 
     def to_screen(self, point: Pair) -> Pair:
         scale = self.scale

@@ -9,8 +9,7 @@ import pygame
 from nero.ui.field.art import GROUND
 from nero.ui.field.camera import Camera
 
-OUTSIDE = (17, 21, 23)
-_GRID = (40, 47, 45)
+_GRID = (43, 51, 49)
 _EDGE = (62, 72, 78)
 _PEBBLES = ((47, 54, 51), (22, 27, 26))
 _TEXELS = 512
@@ -22,7 +21,7 @@ def _soil() -> pygame.Surface:
     """Patchy earth, lit from above the middle. It is stretched over a field of any size."""
     random = np.random.default_rng(0)
     across = np.linspace(-1, 1, _TEXELS)
-    light = 1.22 - 0.26 * (across[:, None] ** 2 + across**2)
+    light = 1.14 - 0.19 * (across[:, None] ** 2 + across**2)
     for cells, strength in ((7, 0.16), (19, 0.11), (60, 0.07)):
         coarse = pygame.surfarray.make_surface(random.integers(256, size=(cells, cells, 3)))
         smooth = pygame.transform.smoothscale(coarse, (_TEXELS, _TEXELS))
@@ -38,7 +37,6 @@ def draw_ground(surface: pygame.Surface, camera: Camera) -> pygame.Rect:
     scale = camera.scale
     field = pygame.FRect(camera.to_screen((0, height)), (width * scale, height * scale))
     seen = pygame.Rect(field.clip(camera.viewport))
-    surface.fill(OUTSIDE, camera.viewport)
     surface.set_clip(seen)
 
     # Only the texels in view are stretched: the whole field may be 100,000 pixels wide.

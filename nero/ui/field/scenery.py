@@ -13,6 +13,7 @@ from nero.jit import Floats
 from nero.ui.field import shapes
 from nero.ui.field.art import ENEMY, FLAG, GROUND, SIDE_COLOURS, STEEL, Sprites, mix
 from nero.ui.field.camera import Camera, Pair
+from nero.ui.kit import theme
 
 _WALL = (89, 100, 112)
 _WALL_SHADOW = (15, 18, 18)
@@ -69,6 +70,8 @@ def _draw_factory(surface: pygame.Surface, camera: Camera, centre: Pair, size: f
     corners = [(x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half)]
     shapes.wash(surface, SIDE_COLOURS[0], 26, corners)
     shapes.dashes(surface, mix(SIDE_COLOURS[0], GROUND, 0.35), [*corners, corners[0]])
+    label = theme.font(max(camera.viewport.height // 48, 11), False).render("Factory", True, theme.MUTED)
+    surface.blit(label, label.get_rect(midtop=(x, y + half + 4)))
 
 
 def _draw_route(surface: pygame.Surface, camera: Camera, level: Level, rover: Enemy) -> None:

@@ -9,7 +9,7 @@ import pygame
 from nero.arena.frame import Frame, Kind
 from nero.arena.level import Goal, Level
 from nero.arena.rulebook import rules_named
-from nero.jit import Floats, Records
+from nero.jit import Bools, Floats, Records
 from nero.ui.field import shapes
 from nero.ui.field.art import (
     ENEMY,
@@ -29,9 +29,11 @@ from nero.ui.field.effects import Effects
 from nero.ui.field.ground import draw_ground
 from nero.ui.field.motion import Motion
 from nero.ui.field.scenery import draw_markings, draw_objects
+from nero.ui.kit import theme
 
 _ZOOM_PER_NOTCH = 1.2
 _FOLLOW_ZOOM = 2.0
+_GLIDE = 0.04  # Of the way, on each draw.
 _DEGREES_PER_SPRITE = 5
 _MIN_SPRITE = 22  # Pixels. Robots are drawn larger than life rather than vanish on a big field.
 _ENEMY_SHAPES = {Kind.TARGET: "target", Kind.TURRET: "turret", Kind.ROVER: "rover"}
@@ -39,10 +41,12 @@ _PAN_BUTTONS = (pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
 
 
 class FieldView:
-    def __init__(self) -> None:
+    def __init__(self, background: str = theme.BACKGROUND) -> None:
+        self._background = background
         self.camera = Camera()
         self.followed: int | None = None
         self.selected: int | None = None
+        self.framing = False  # Whether the camera keeps close to the robots, when it follows none.
         self.pixels: Floats = np.zeros((0, 2))  # Where each robot was last drawn.
         self._shown: list[int] = []
         self._sprite_size = _MIN_SPRITE
@@ -57,6 +61,7 @@ class FieldView:
         """Zoom with the wheel and pan with the right or middle button. True if the event was used."""
         camera = self.camera
         if event.type == pygame.MOUSEWHEEL and camera.viewport.collidepoint(pygame.mouse.get_pos()):
+            self.framing = False
             camera.zoom_at(pygame.mouse.get_pos(), _ZOOM_PER_NOTCH**event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in _PAN_BUTTONS:
             self._panning = camera.viewport.collidepoint(event.pos)
@@ -64,7 +69,7 @@ class FieldView:
         elif event.type == pygame.MOUSEMOTION and self._panning:
             self._panning = any(event.buttons[1:])  # The release may have gone to a dialog.
             if self._panning:
-                self.followed = None
+                self.followed, self.framing = None, False
                 camera.pan(*event.rel)
         elif event.type == pygame.MOUSEBUTTONUP and event.button in _PAN_BUTTONS and self._panning:
             self._panning = False
@@ -73,8 +78,11 @@ class FieldView:
         return True
 
     def fit(self) -> None:
-        self.followed = None
+        self.followed, self.framing = None, False
         self.camera.fit(self.camera.size)
+
+    def close_in(self) -> None:
+        self.followed, self.framing = None, True
 
     def robot_at(self, pixel: Pair) -> int | None:
         """The robot drawn nearest to a pixel, if any is near."""
@@ -99,7 +107,7 @@ class FieldView:
         if camera.size != level.size:
             camera.fit(level.size)
         points, headings = self._motion.advance(frame, blend)
-        self._follow(points)
+        self._aim_camera(points, figures["active"])
         self.pixels = pixels = camera.to_pixels(points)
         self._sprite_size = size = max(
             2 * round(2.6 * min(rules.robot_radius * camera.scale, 80)), _MIN_SPRITE
@@ -132,13 +140,15 @@ class FieldView:
             pygame.draw.aacircle(surface, WHITE, pixels[self.selected].tolist(), 0.5 * size + 3, 2)
         surface.set_clip(clip)
 
-    def _follow(self, points: Floats) -> None:
+    def _aim_camera(self, points: Floats, active: Bools) -> None:
         if self.followed is not None and self.followed >= len(points):
             self.followed = None
         if self.followed is not None:
             if not self._was_following and self.camera.zoom < _FOLLOW_ZOOM:
                 self.camera.zoom_at(self.camera.viewport.center, _FOLLOW_ZOOM / self.camera.zoom)
             self.camera.follow(points[self.followed].tolist())
+        elif self.framing and active.any():
+            self.camera.glide_to(points[active], _GLIDE)
         self._was_following = self.followed is not None
 
     def _scenery_for(self, level: Level, training: bool) -> pygame.Surface:
@@ -151,6 +161,7 @@ class FieldView:
                 self._scenery = pygame.Surface(camera.viewport.size)
             viewport, camera.viewport = camera.viewport, self._scenery.get_rect()
             rules = rules_named(level.rules)
+            self._scenery.fill(self._background)
             self._scenery.set_clip(draw_ground(self._scenery, camera))
             draw_markings(self._scenery, camera, level, rules, training)
             self._scenery.set_clip(None)

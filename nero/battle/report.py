@@ -1,0 +1,99 @@
+"""A best-of-N series played one match at a time, and what its figures say about each team."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.battle.match import Match, round_seed
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts for some robots. A robot that fights three rounds counts as three."""
+
+    robots: int = 0
+    survivors: int = 0
+    shots: int = 0
+    hits: int = 0
+    hits_taken: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def accuracy(self) -> float:
+        return self.hits / max(self.shots, 1)
+
+    @property
+    def margin(self) -> float:
+        """Hits scored less hits taken, per robot."""
+        return (self.hits - self.hits_taken) / self.robots
+
+
+class Series:
+    """The teams swap sides every round. `wins` and `platoons` go by team, never by side."""
+
+    def __init__(self, teams: tuple[Team, Team], level: Level, rounds: int, seed: int) -> None:
+        self.teams, self.level, self.rounds, self.seed = teams, level, rounds, seed
+        self.wins = [0, 0]
+        self.played = 0
+        self.round_winner: int | None = None  # Of the last round played; None for a draw.
+        self.platoons: list[dict[str, Tally]] = [defaultdict(Tally), defaultdict(Tally)]  # By source team.
+
+    @property
+    def swapped(self) -> bool:
+        """Whether the first team takes the second side in the next round."""
+        return self.played % 2 == 1
+
+    @property
+    def over(self) -> bool:
+        left = self.rounds - self.played
+        return left == 0 or abs(self.wins[0] - self.wins[1]) > left
+
+    @property
+    def leader(self) -> int | None:
+        return None if self.wins[0] == self.wins[1] else int(self.wins[1] > self.wins[0])
+
+    def next_match(self) -> Match:
+        teams = self.teams[self.swapped], self.teams[not self.swapped]
+        return Match(teams, self.level, seed=round_seed(self.seed, self.played))
+
+    def record(self, match: Match) -> None:
+        """Count the match that `next_match` gave, first playing whatever is left of it."""
+        winner = match.finish().winner
+        self.round_winner = None if winner is None else winner ^ self.swapped
+        if self.round_winner is not None:
+            self.wins[self.round_winner] += 1
+        counts = match.world.robots[["active", "shots_fired", "hits_scored", "hits_taken"]]
+        for side, rows in enumerate(np.split(counts, 2)):
+            for origin, row in zip(match.squads[side].origins, rows.tolist(), strict=True):
+                self.platoons[side ^ self.swapped][origin] += Tally(1, *map(int, row))
+        self.played += 1
+
+    def total(self, team: int) -> Tally:
+        return sum(self.platoons[team].values(), Tally())
+
+    def advice(self, team: int) -> str:
+        text = what_to_train(self.total(team), self.total(1 - team), walls=bool(self.level.walls))
+        platoons = self.platoons[team]
+        worst, *others = sorted(platoons, key=lambda name: platoons[name].margin)
+        if others and platoons[others[-1]].margin > platoons[worst].margin:
+            text += f" Robot for robot, {others[-1]} did best and {worst} worst."
+        return text
+
+
+def what_to_train(own: Tally, enemy: Tally, *, walls: bool) -> str:
+    """The first weakness that the figures show, and the drill for it."""
+    if own.shots < own.robots:
+        return "They hardly fired. Train Hit target against a target near the factory."
+    if own.hits + own.hits_taken < own.robots:
+        drill = "with walls in the way" if walls else "with the enemy far from the factory"
+        return f"They seldom met the enemy. Train Approach enemy {drill}."
+    if own.hits > own.hits_taken:
+        return "They scored more hits than they took. Try a stronger opponent."
+    if own.accuracy < 0.9 * enemy.accuracy:
+        return "Their aim was worse than the enemy’s. Train Hit target against a moving rover."
+    return "They aimed well enough but took too many hits. Train Avoid fire against a turret."

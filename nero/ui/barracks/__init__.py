@@ -1,0 +1,1 @@
+"""Looking after saved teams, and mixing them into squads."""

@@ -1,0 +1,111 @@
+"""A searchable list of the library's teams."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+from nero.arena.rulebook import STANDARD
+from nero.arena.team import Team
+from nero.errors import NeroError
+from nero.files.library import Entry, Library
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.listbox import ListBox, Row
+from nero.ui.kit.painter import clock_text
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Section, TextEntry
+
+
+class TeamList:
+    """`choose` gets the entry that was clicked, and may raise NeroError to refuse it."""
+
+    def __init__(self, library: Library, choose: Callable[[Entry], object]) -> None:
+        self._library, self._choose = library, choose
+        self._unsaved: dict[Entry, Team] = {}
+        self._search = ""
+        self._jumps = 0  # Choices made from outside the list, which must scroll it.
+        self.chosen: Entry | None = None
+        self.reload()
+
+    def reload(self) -> None:
+        self.entries = [*self._unsaved, *self._library.teams()]
+        self._filter(self._search)
+
+    @property
+    def choice(self) -> Team | Path | None:
+        """What `select` needs to make the same choice in another list."""
+        return self._unsaved.get(self.chosen) or self.chosen.path if self.chosen else None
+
+    def team(self, entry: Entry) -> Team:
+        return self._unsaved.get(entry) or self._library.team(entry.path)
+
+    def select(self, choice: Team | Path) -> None:
+        """Choose a file of the library, or add and choose a team that has none."""
+        path = choice if isinstance(choice, Path) else Path(str(len(self._unsaved)))
+        if isinstance(choice, Team):
+            self._unsaved[Entry(choice.name, path)] = choice
+        self._search = ""
+        self.reload()
+        self._pick(next((entry for entry in self.entries if entry.path == path), self.entries[0]))
+        self._jumps += 1
+
+    def start_with(self, choice: Team | Path | None, *, opponent: bool = False) -> None:
+        """With no choice: the player's newest team that loads, or else a built-in one."""
+        if choice:
+            self.select(choice)
+            return
+        own = [entry for entry in self.entries if not (opponent or entry.shipped or entry.problem)]
+        shipped = [entry for entry in self.entries if entry.shipped and entry.rules == STANDARD.name]
+        own.sort(key=lambda entry: -entry.modified)
+        shipped.sort(key=lambda entry: entry.trained_seconds)
+        for entry in shipped if opponent else own + shipped[1:]:  # The least trained is the opponent.
+            with contextlib.suppress(NeroError):
+                self.select(entry.path)
+                return
+
+    def build(self, screen: Screen, box: Box, *, focused: bool = False) -> None:
+        def fill() -> None:
+            space = Box(box)
+            tip = "Show only the teams whose names contain this."
+            TextEntry(screen, space.cut_top(32), self._search, self._filter, tip, placeholder="Search")
+            ListBox(
+                screen,
+                space,
+                lambda: self._rows,
+                lambda entry: self.chosen is not None and entry.path == self.chosen.path,
+                self._pick,
+                "Click a team to choose it.",
+                empty="No team has such a name.",
+                focused=focused,
+            )
+
+        Section(screen, lambda: self._jumps, fill)
+
+    def _pick(self, entry: Entry) -> None:
+        self._choose(entry)
+        self.chosen = entry
+
+    def _filter(self, search: str) -> None:
+        self._search, wanted = search, search.strip().casefold()
+        self._rows = [self._row(entry) for entry in self.entries if wanted in entry.name.casefold()]
+
+    def _row(self, entry: Entry) -> Row[Entry]:
+        if entry.problem:
+            return Row(entry, entry.name, "cannot be read", entry.problem, theme.BAD)
+        if entry in self._unsaved:
+            return Row(
+                entry, entry.name, "in hand", "This team as it is now, whether saved or not.", theme.ACCENT
+            )
+        kind = "squad" if entry.is_squad else f"{clock_text(entry.trained_seconds)} trained"
+        return Row(
+            entry,
+            entry.name,
+            "built in" if entry.shipped else kind,
+            f"{entry.name}\n{entry.brains} brains, {kind}.",
+        )
+
+
+def summary(team: Team) -> str:
+    if not team.origins:
+        return f"{len(team.brains)} brains · {clock_text(team.trained_seconds)} trained"
+    return " · ".join(f"{team.origins.count(name)} {name}" for name in dict.fromkeys(team.origins))

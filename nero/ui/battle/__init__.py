@@ -1,0 +1,1 @@
+"""Choosing squads, and watching them fight."""

@@ -1,0 +1,82 @@
+"""The choice of arena, with a map of it."""
+
+import numpy as np
+import pygame
+from msgspec.structs import replace
+
+from nero.arena.frame import FIGURE, LONG_AGO, Frame
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.files.library import Entry, Library
+from nero.ui.field.view import FieldView
+from nero.ui.field.widget import FieldWidget
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.listbox import ListBox, Row
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Heading, Panel
+
+
+class ArenaPicker:
+    """Offers the shipped arenas and every level that the player has saved, under one set of rules."""
+
+    level: Level
+
+    def __init__(self, library: Library, rules: str) -> None:
+        self._library = library
+        self._rules = ""
+        self._view = FieldView(theme.PANEL)
+        self.set_rules(rules)
+
+    def set_rules(self, rules: str) -> None:
+        if rules == self._rules:
+            return
+        self._rules = rules
+        levels = [entry for entry in self._library.levels() if entry.problem or entry.rules == rules]
+        offered = [entry for entry in levels if entry.is_arena or not entry.shipped]
+        offered.sort(key=lambda entry: (not entry.shipped, entry.path.stem != "open"))
+        self._rows = [_row(entry) for entry in offered]
+        self._choose(offered[0])
+
+    def build(self, screen: Screen, box: Box) -> None:
+        inner = Panel(screen, box).inner
+        Heading(screen, inner.cut_top(20, 4), "Arena")
+        ListBox(
+            screen,
+            inner.cut_bottom(6 * 24 + 8),
+            lambda: self._rows,
+            lambda entry: entry == self._chosen,
+            self._choose,
+            "Any level that you save in training can be an arena. Only its walls are used.",
+            row_height=24,
+        )
+        FieldWidget(screen, inner, self._view, self._draw)
+
+    def _choose(self, entry: Entry) -> None:
+        level = self._library.level(entry.path)
+        self._chosen, self.level = entry, replace(level, name=entry.name, enemies=(), flags=())
+        self._line_up = _line_up(level)
+
+    def _draw(self, surface: pygame.Surface) -> None:
+        self._view.draw(surface, self.level, self._line_up, colour_by="side")
+
+
+def _row(entry: Entry) -> Row[Entry]:
+    if entry.problem:
+        return Row(entry, entry.name, "cannot be read", entry.problem, theme.BAD)
+    return Row(entry, entry.name, "" if entry.shipped else "your level")
+
+
+def _line_up(level: Level) -> Frame:
+    """Both squads drawn up in ranks at their starts."""
+    rules = rules_named(level.rules)
+    figures = np.zeros((2, 20), FIGURE)
+    figures["active"], figures["health"] = True, rules.hit_points
+    figures["shot_age"] = figures["hurt_age"] = figures["arrival_age"] = LONG_AGO
+    file, rank = np.divmod(np.arange(20), 5)
+    spacing = max(rules.factory_size / 4, max(level.size) / 36)
+    for side, (x, y) in enumerate(level.starts):
+        other = level.starts[1 - side]
+        figures["side"][side], figures["heading"][side] = side, np.arctan2(other[1] - y, other[0] - x)
+        figures["x"][side], figures["y"][side] = x + (file - 1.5) * spacing, y + (rank - 2) * spacing
+    return Frame(0, figures.ravel())

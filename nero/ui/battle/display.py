@@ -1,0 +1,146 @@
+"""A battle as the player sees it: the field, the clock, and a scoreboard for each team.
+
+It draws from frames alone, so it serves a live match, a replay and a network guest alike.
+"""
+
+import math
+from functools import partial
+
+import pygame
+
+from nero.arena.frame import Frame
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.ui.field import art
+from nero.ui.field.view import FieldView
+from nero.ui.field.widget import FieldWidget
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Live, Panel, now
+
+GESTURES = (
+    ("Click", "Follow a robot."),
+    ("Wheel", "Zoom at the pointer."),
+    ("Right drag", "Move the view."),
+)
+
+
+def side_header(screen: Screen, box: Box, side: int, heading: Live[str], name: Live[str]) -> None:
+    """Cut a side's robot, a heading and its team's name off the top of a box."""
+    header = box.cut_top(46, 4)
+    icon = art.icon(art.SIDE_SHAPES[side], round(40 * screen.app.scale))
+    Canvas(screen, header.cut_left(36), lambda painter, cell: painter.image(icon, cell.center))
+    Heading(screen, header.cut_top(20, 0), heading)
+    colour = art.SIDE_COLOURS[side]
+    Label(screen, header, name, lambda: colour, size=16, bold=True, tip=name)
+
+
+class BattleDisplay:
+    """Call `show` with each frame. The first team is always blue and on the left, whichever side it is."""
+
+    def __init__(
+        self,
+        level: Level,
+        names: tuple[str, str],
+        frame: Frame,
+        seconds_left: float,
+        *,
+        swapped: bool = False,
+    ) -> None:
+        self.level, self.names = level, names
+        self.platoons: list[tuple[str, ...]] = [(), ()]  # For each team, the names of the frames' groups.
+        self.caption: Live[str] = ""  # Beside the clock.
+        self.swapped = swapped  # Whether the first team is the frames' side 1.
+        self.view = FieldView()
+        self.view.framing = True
+        self._sprites = art.Sprites()
+        self.show(frame, seconds_left)
+
+    def show(self, frame: Frame, seconds_left: float, blend: float = 1.0) -> None:
+        figures = frame.figures.copy()
+        figures["side"] ^= self.swapped
+        self.frame, self._seconds_left, self._blend = Frame(frame.tick, figures), seconds_left, blend
+
+    def build(self, screen: Screen, box: Box) -> Box:
+        """Returns the field's box."""
+        width = 196 if box.w > 1200 else 164
+        for team, cell in enumerate((box.cut_left(width), box.cut_right(width))):
+            self._build_scoreboard(screen, Panel(screen, cell).inner, team)
+        strip = Panel(screen, box.cut_top(38)).box.inset(theme.PADDING, 5)
+        clock = strip.middle(90, strip.h)
+        Label(
+            screen,
+            clock,
+            self._clock,
+            self._clock_colour,
+            size=18,
+            bold=True,
+            align="centre",
+            tip="Time left.",
+        )
+        Label(screen, strip.cut_left(clock.x - strip.x), lambda: now(self.caption), theme.MUTED)
+        Button(screen, strip.cut_right(76), "Fit field", self.view.fit, "Show the whole field.", key="F")
+        tip = "Let the camera keep every robot in view, as closely as it can."
+        Button(
+            screen,
+            strip.cut_right(76),
+            "Close in",
+            self.view.close_in,
+            tip,
+            key="V",
+            selected=lambda: self.view.framing,
+        )
+        FieldWidget(screen, box, self.view, self._draw_field)
+        return box
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self.view.selected = self.view.followed = self.view.robot_at(event.pos)
+        else:
+            self.view.handle(event)
+
+    def _clock(self) -> str:
+        return clock_text(math.ceil(self._seconds_left))
+
+    def _clock_colour(self) -> str:
+        return theme.WARNING if self._seconds_left <= 10 else theme.TEXT
+
+    def _draw_field(self, surface: pygame.Surface) -> None:
+        self.view.draw(surface, self.level, self.frame, blend=self._blend, colour_by="side")
+
+    def _build_scoreboard(self, screen: Screen, box: Box, team: int) -> None:
+        side_header(screen, box, team, art.SIDE_NAMES[team], self.names[team])
+        Canvas(
+            screen,
+            box,
+            partial(self._draw_roster, team),
+            version=lambda: self.frame.figures["health"].tobytes(),
+            tip="Each robot and its health, by the team that it came from.",
+        )
+
+    def _draw_roster(self, team: int, painter: Painter, box: Box) -> None:
+        robots = self.frame.figures[self.frame.figures["side"] == team]
+        colour, hit_points = art.SIDE_COLOURS[team], rules_named(self.level.rules).hit_points
+        painter.text(box.cut_top(62, 0), str(robots["active"].sum()), theme.TEXT, 48, True, "centre")
+        painter.text(box.cut_top(18), f"of {len(robots)} standing", theme.MUTED, 12, align="centre")
+        painter.bar(box.cut_top(6, 14), robots["health"].mean() / hit_points, colour)
+
+        columns = 7 if len(robots) > 25 else 5 if len(self.platoons[team]) > 1 else 4
+        step = box.w // columns
+        groups = [(name, robots[robots["group"] == group]) for group, name in enumerate(self.platoons[team])]
+        height = sum(28 + (step + 6) * math.ceil(len(members) / columns) for _, members in groups)
+        for name, members in groups if len(groups) > 1 and height <= box.h else [("", robots)]:
+            if name:
+                painter.text(box.cut_top(22, 0), name, theme.MUTED, 12)
+            for first in range(0, len(members), columns):
+                row = box.cut_top(step + 6, 0)
+                for health in members["health"][first : first + columns].tolist():
+                    cell = row.cut_left(step, 0)
+                    look = (colour, 90, 1.0) if health else (art.STEEL, 90, 0.15)
+                    sprite = self._sprites[art.SIDE_SHAPES[team], painter.px(step), *look, False]
+                    painter.image(sprite, (cell.centerx, cell.y + step / 2))
+                    share = health / hit_points
+                    painter.bar(cell.cut_bottom(6).inset(5, 1), share, art.health_colour(share))
+            box.cut_top(6, 0)

@@ -1,0 +1,57 @@
+"""One side's choice of squad: any saved team, or a mix from the squad builder."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nero.arena.rulebook import rules_named
+from nero.arena.team import Team
+from nero.files.library import Entry
+from nero.ui.barracks.builder import SquadBuilder
+from nero.ui.barracks.team_list import TeamList, summary
+from nero.ui.battle.display import side_header
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Button, Label, Panel
+
+if TYPE_CHECKING:
+    from nero.ui.app import App
+
+
+class SquadPicker:
+    """`team` is the choice. Side 0 starts with the player's newest team, and side 1 with a shipped one."""
+
+    team: Team
+
+    def __init__(
+        self,
+        app: "App",
+        side: int,
+        team: Team | Path | None = None,
+        changed: Callable[[], object] | None = None,
+    ) -> None:
+        self._app, self._side, self._changed = app, side, None
+        self.teams = TeamList(app.library, self._load)
+        self.teams.start_with(team, opponent=side == 1)
+        self._changed = changed
+
+    def build(self, screen: Screen, box: Box, heading: str) -> None:
+        inner = Panel(screen, box).inner
+        side_header(screen, inner, self._side, heading, lambda: self.team.name)
+        Label(screen, inner.cut_top(20, 10), self._fielded, theme.MUTED, size=12, tip=self._fielded)
+        tip = "Pick this side’s robots one by one, from one team or several."
+        Button(screen, inner.cut_bottom(32), "Mix a squad…", self._mix, tip)
+        self.teams.build(screen, inner)
+
+    def _fielded(self) -> str:
+        size = rules_named(self.team.rules).squad_size
+        return summary(self.team) if self.team.origins else f"Its best {size} fight · {summary(self.team)}"
+
+    def _load(self, entry: Entry) -> None:
+        self.team = self.teams.team(entry)
+        if self._changed:
+            self._changed()
+
+    def _mix(self) -> None:
+        self._app.push(SquadBuilder(self._app, source=self.teams.choice, use=self.teams.select))

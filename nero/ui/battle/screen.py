@@ -1,0 +1,187 @@
+"""A series of battles, watched live, with or without the player driving a robot."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pygame
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.report import Series
+from nero.ui.battle.display import GESTURES, BattleDisplay
+from nero.ui.battle.result import ResultDialog
+from nero.ui.field.effects import EXPLOSION_TICKS
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
+from nero.ui.kit.title_bar import title_bar
+from nero.ui.kit.widgets import Button, Hotkey, Label, Panel, Section
+from nero.ui.pilot import CONTROLS, Pilot
+
+if TYPE_CHECKING:
+    from nero.ui.app import App
+
+_AFTERMATH = EXPLOSION_TICKS + 10.0  # Ticks between the last shot and the report.
+
+
+class BattleScreen(Screen):
+    gestures = (*GESTURES, ("W A S D, Space", "Drive and fire, while you have a robot."))
+
+    def __init__(self, app: "App", series: Series, *, driving: bool = False) -> None:
+        super().__init__(app)
+        self.series = series
+        self.clock = TickClock(lambda ticks: self.match.run(ticks))
+        self.pilot = Pilot()
+        self._driving = driving
+        self._aftermath = 0.0  # Ticks since the round ended.
+        self._start_round()
+
+    def build(self, area: Box) -> None:
+        bar = title_bar(self, area, "Battle")
+        Button(
+            self, bar.cut_right(110), self._skip_caption, self.skip, "Go straight to the result.", key="Enter"
+        )
+        tip = f"Take over a blue robot, or hand it back. {CONTROLS}"
+        Button(
+            self,
+            bar.cut_right(70),
+            "Drive",
+            self._toggle_driving,
+            tip,
+            key="C",
+            selected=lambda: self.driven is not None,
+            enabled=lambda: self.match.result is None,
+        )
+        speed_bar(self, bar.middle(SPEED_BAR_WIDTH, bar.h), self.clock)
+        Hotkey(self, "P", "Pause, or go on, even while driving.", self.clock.toggle_pause)
+        field = self.display.build(self, area)
+        Section(self, self._waiting_for_driver, lambda: self._build_prompt(Box(field)))
+
+    def _build_prompt(self, field: Box) -> None:
+        if self._waiting_for_driver():
+            box = field.inset(0, 24).cut_bottom(64).middle(560, 64)
+            first, second = Panel(self, box, border=theme.ACCENT).inner.rows(2, 0)
+            Label(
+                self,
+                first,
+                "You drive the robot in the ring. Move to start.",
+                size=15,
+                bold=True,
+                align="centre",
+            )
+            Label(self, second, CONTROLS, theme.MUTED, size=12, align="centre")
+
+    def _waiting_for_driver(self) -> bool:
+        return self.driven is not None and self.clock.paused
+
+    def _skip_caption(self) -> str:
+        return "Show result" if self.match.result else "Skip to result"
+
+    @property
+    def animated(self) -> bool:
+        return self._aftermath < _AFTERMATH if self.match.result else not self.clock.paused
+
+    def dispatch(self, event: pygame.Event) -> None:
+        """The driver's keys come before hotkeys, or firing would pause the game."""
+        if self.pilot.handle(event) and self.driven is not None:
+            if any(self.pilot.action()):
+                self.clock.paused = False
+        else:
+            super().dispatch(event)
+
+    def handle(self, event: pygame.Event) -> None:
+        (self.display if self.driven is None else self.display.view).handle(event)
+
+    def covered(self) -> None:
+        self.pilot.let_go()
+        if self.driven is not None:
+            self.clock.paused = True
+
+    def update(self, seconds: float) -> None:
+        match = self.match
+        if match.result is None:
+            if self.driven is not None:
+                match.world.steer(self.driven, *self.pilot.action())
+            self.clock.advance(seconds)
+        elif self._aftermath < _AFTERMATH:
+            self._aftermath += seconds * TICKS_PER_SECOND
+            if self._aftermath >= _AFTERMATH:
+                self.skip()
+        frame = match.frame()
+        self.display.show(
+            frame, match.seconds_left, 1 + self._aftermath if match.result else self.clock.blend
+        )
+        self.app.sounds.hear(frame)
+        if self.driven is not None and (match.result or not frame.figures["active"][self.driven]):
+            self._take_over()
+
+    def skip(self) -> None:
+        self._hand_back()
+        if self.series.played < self._round:
+            self.series.record(self.match)
+            self.app.sounds.play("success" if self.series.round_winner == 0 else "defeat")
+        self._aftermath = _AFTERMATH
+        self.app.push(ResultDialog(self.app, self.series, self._go_on, self._skip_series, self.close))
+
+    def _start_round(self) -> None:
+        series, self.match = self.series, self.series.next_match()
+        self._round, self._aftermath = series.played + 1, 0.0
+        self.driven: int | None = None
+        names = series.teams[0].name, series.teams[1].name
+        self.display = BattleDisplay(
+            self.match.level, names, self.match.frame(), self.match.seconds_left, swapped=series.swapped
+        )
+        self.display.platoons = self.match.platoons[:: -1 if series.swapped else 1]
+        self.display.caption = series.level.name
+        if series.rounds > 1:
+            self.display.caption = lambda: (
+                f"Round {self._round} of {series.rounds} · {series.wins[0]} – {series.wins[1]}"
+            )
+        self.clock.paused = self._driving
+        self.app.sounds.play("go")
+        if self._driving:
+            self._take_over()
+
+    def _go_on(self) -> None:
+        """The next round, or a rematch."""
+        if (old := self.series).over:
+            self.series = Series(old.teams, old.level, old.rounds, old.seed + 1)
+        self._start_round()
+        self.rebuild()
+
+    def _skip_series(self) -> None:
+        while not self.series.over:
+            self._start_round()
+            self._hand_back()
+            self.series.record(self.match)
+        self.rebuild()
+        self.skip()
+
+    def _toggle_driving(self) -> None:
+        self._driving = self.driven is None
+        if self._driving:
+            self._take_over()
+        else:
+            self._hand_back()
+        self.clock.paused = self._driving
+
+    def _take_over(self) -> None:
+        """Give the player the blue robot that they selected, or else the healthiest."""
+        lost = self.driven is not None
+        selected, figures = self.display.view.selected, self.display.frame.figures
+        self._hand_back()
+        own = np.flatnonzero(figures["active"] & (figures["side"] == 0)).tolist()
+        if self.match.result or not own:
+            return
+        self.driven = selected if selected in own else max(own, key=lambda robot: figures["health"][robot])
+        self.match.world.take_control(self.driven)
+        self.display.view.selected = self.display.view.followed = self.driven
+        self.clock.speed = 1
+        if lost:
+            self.app.toast("Your robot was destroyed. You now drive another.")
+
+    def _hand_back(self) -> None:
+        if self.driven is not None:
+            self.match.world.release(self.driven)
+            self.driven = self.display.view.selected = None
+            self.display.view.close_in()
