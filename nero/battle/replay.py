@@ -125,6 +125,15 @@ class Replay:
         seconds_left = (self.briefing.last_tick - tick) / TICKS_PER_SECOND
         return Moment(Frame(tick, figures), (first, second), seconds_left, holdings)
 
+    def verdict(self) -> str:
+        if self.result is None:
+            return "The battle was cut short."
+        winner, scores = self.result.winner, self.result.score or self.result.standing
+        margin = f"{max(scores)} {'points' if self.result.score else 'robots'} to {min(scores)}"
+        return (
+            f"A draw, {margin}." if winner is None else f"{self.briefing.sides[winner].name} won, {margin}."
+        )
+
     def kills(self) -> list[Kill]:
         robots = self.briefing.robots
         start = list(_STEPS).index("active") * robots

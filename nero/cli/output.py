@@ -11,6 +11,8 @@ import click
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+    from nero.battle.replay import Replay
+
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object instead of a summary."
 )
@@ -29,6 +31,25 @@ seed_option = click.option(
 def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:
     """Print `facts` as JSON, or else the lines of `summary`."""
     click.echo(json.dumps(facts) if as_json else "\n".join(map(plain, summary)))
+
+
+def say(text: str) -> None:
+    """News that is not the result."""
+    click.echo(plain(text), err=True)
+
+
+def outcome(replay: "Replay") -> tuple[dict[str, Any], str]:
+    """The facts and the summary of a recorded battle. Lists go by side."""
+    result, last = replay.result, replay.moment(replay.ticks)
+    facts = {
+        "teams": [side.name for side in replay.briefing.sides],
+        "finished": result is not None,
+        "winner": result.winner if result else None,
+        "standing": last.standing,
+        "score": last.holdings.score if last.holdings else None,
+        "ticks": replay.ticks,
+    }
+    return facts, replay.verdict()
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,52 @@
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.lan.host import Host, own_addresses
+from nero.cli.lan import POLL_SECONDS, conclude, replay_option
+from nero.cli.output import arena_option, json_option, say, seed_option
+from nero.files.disk import check_writable
+from nero.files.library import Library
+
+
+@click.command("host")
+@click.argument("team_ref", metavar="TEAM")
+@arena_option
+@click.option("--listen", metavar="ADDRESS", help="One of this computer's.  [default: its private network's]")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port.")
+@click.option("--speed", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Times real time.")
+@seed_option
+@replay_option
+@json_option
+def command(
+    team_ref: str,
+    level_ref: str,
+    listen: str | None,
+    port: int | None,
+    speed: int,
+    seed: int,
+    replay_path: Path | None,
+    as_json: bool,
+) -> None:
+    """Show an address and a join code, wait for a guest, and fight one battle with TEAM."""
+    library = Library()
+    team, level = library.team(team_ref), library.level(level_ref)
+    if replay_path:
+        check_writable(replay_path)
+    with closing(Host(team, level, listen or own_addresses()[0], port, seed)) as host:
+        say(f"Waiting for a guest. Address: {host.address}  Code: {host.code.text}")
+        told, started = "", 0.0
+        while host.end is None:
+            if host.notice != told and (told := host.notice):
+                say(told)
+            if host.match:
+                host.run(int((time.monotonic() - started) * speed * TICKS_PER_SECOND) - host.match.world.tick)
+            elif opponent := host.opponent:
+                host.start()
+                started = time.monotonic()
+                say(f"Fighting {opponent}.")
+            time.sleep(POLL_SECONDS)
+    conclude(host, replay_path, as_json)

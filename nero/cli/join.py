@@ -1,0 +1,34 @@
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from nero.battle.lan.guest import Guest
+from nero.cli.lan import POLL_SECONDS, conclude, replay_option
+from nero.cli.output import json_option, say
+from nero.errors import NeroError
+from nero.files.disk import check_writable
+from nero.files.library import Library
+
+
+@click.command("join")
+@click.argument("address")
+@click.argument("code")
+@click.argument("team_ref", metavar="TEAM")
+@replay_option
+@json_option
+def command(address: str, code: str, team_ref: str, replay_path: Path | None, as_json: bool) -> None:
+    """Send TEAM to the host at ADDRESS, with its join CODE, for one battle."""
+    if replay_path:
+        check_writable(replay_path)
+    with closing(Guest(Library().team(team_ref), address, code)) as guest:
+        greeted = False
+        while not (guest.end or guest.notice):
+            if guest.opponent is not None and not greeted:
+                greeted = True
+                say(f"Joined {guest.opponent}.")
+            time.sleep(POLL_SECONDS)
+    if guest.end is None:
+        raise NeroError(guest.notice)
+    conclude(guest, replay_path, as_json)
