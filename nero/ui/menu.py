@@ -5,6 +5,8 @@ from functools import partial
 
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
+from nero.ui.barracks.screen import BarracksScreen
+from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
@@ -30,6 +32,12 @@ ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
             lambda team: app.push(TrainingScreen(app, team)),
         ),
     ),
+    (
+        "Battle",
+        "Pick two squads and an arena, and watch or join the fight.",
+        lambda app: app.push(BattleSetupScreen(app)),
+    ),
+    ("Barracks", "Your teams, their skills and their files.", lambda app: app.push(BarracksScreen(app))),
     ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
     ("Quit", "Close the game.", App.quit),
 ]

@@ -33,8 +33,7 @@ def side_header(screen: Screen, box: Box, side: int, heading: Live[str], name: L
     icon = art.icon(art.SIDE_SHAPES[side], round(40 * screen.app.scale))
     Canvas(screen, header.cut_left(36), lambda painter, cell: painter.image(icon, cell.center))
     Heading(screen, header.cut_top(20, 0), heading)
-    colour = art.SIDE_COLOURS[side]
-    Label(screen, header, name, lambda: colour, size=16, bold=True, tip=name)
+    Label(screen, header, name, art.hex_code(art.SIDE_COLOURS[side]), size=16, bold=True, tip=name)
 
 
 class BattleDisplay:

@@ -48,6 +48,10 @@ def species_colour(species: int) -> Colour:
     return _SPECIES[species % len(_SPECIES)]
 
 
+def hex_code(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
 def health_colour(share: float) -> Colour:
     return SUCCESS if share > 0.65 else FLAG if share > 0.3 else ENEMY
 
@@ -69,7 +73,7 @@ def render(
     name: str, size: int, colour: Colour, degrees: float = 0, opacity: float = 1, shadow: bool = False
 ) -> pygame.Surface:
     """A square sprite. It is turned as a drawing and not as pixels, so it is sharp at every angle."""
-    shapes = _shapes(name).replace("currentColor", "#" + bytes(colour).hex())
+    shapes = _shapes(name).replace("currentColor", hex_code(colour))
     svg = (
         f'<svg width="{size}" height="{size}" viewBox="-20 -20 40 40">{_shapes("shadow") if shadow else ""}'
         f'<g transform="rotate({-degrees})" opacity="{opacity}">{shapes}</g></svg>'
