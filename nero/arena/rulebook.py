@@ -1,6 +1,8 @@
 """The rule sets that a level can name."""
 
 import math
+from collections.abc import Sequence
+from statistics import mode
 
 from nero.arena import motion, sensors, weapons
 from nero.arena.classic import actions as classic_actions
@@ -67,3 +69,8 @@ def rules_named(name: str) -> Rules:
     if name not in RULES:
         raise NeroError(f'there are no rules named "{name}"; this version has: {", ".join(RULES)}')
     return RULES[name]
+
+
+def usual_arena(rules_of_teams: Sequence[str]) -> str:
+    """The level for teams to meet on when none is named: that of the rules which most of them follow."""
+    return rules_named(mode(rules_of_teams or [STANDARD.name])).arena

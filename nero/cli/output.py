@@ -17,7 +17,7 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object instead of a summary."
 )
 arena_option = click.option(
-    "--level", "level_ref", metavar="LEVEL", default="open", show_default=True, help="The arena."
+    "--level", "level_ref", metavar="LEVEL", help="The arena.  [default: open, or classic for classic teams]"
 )
 seed_option = click.option(
     "--seed",

@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 import msgspec
 
+from nero.arena.rulebook import usual_arena
 from nero.battle.publish import PAGE_FILE
 from nero.battle.tournament import Tournament, files_in
 from nero.cli.output import arena_option, json_option, progress, report, seed_option
-from nero.files.library import Library
+from nero.files.library import Library, team_entry
 
 
 @click.command("tournament")
@@ -27,7 +28,7 @@ def command(
     folder: Path,
     out: Path,
     rounds: int,
-    level_ref: str,
+    level_ref: str | None,
     seed: int,
     workers: int | None,
     scheduler: str | None,
@@ -37,7 +38,9 @@ def command(
 
     Files that are not teams are skipped. If a run is interrupted, the same command resumes it.
     """
-    tournament = Tournament(files_in(folder), out, Library().level(level_ref), rounds=rounds, seed=seed)
+    files = files_in(folder)
+    level_ref = level_ref or usual_arena([team.rules for team in map(team_entry, files) if not team.problem])
+    tournament = Tournament(files, out, Library().level(level_ref), rounds=rounds, seed=seed)
     results = tournament.results
     resumed = results.fought
     with (

@@ -14,9 +14,9 @@ from nero.arena.team import MAX_BRAINS, Team
 from nero.files.disk import MEGABYTE
 from nero.files.documents import MAX_JSON_BYTES, blaming
 from nero.neat.genome import (
+    FIRST_ADVICE,
     FIRST_HIDDEN,
     FIRST_OUTPUT,
-    LAST_NODE,
     MAX_LINKS,
     Genome,
     check_genome,
@@ -143,7 +143,7 @@ def _number_nodes(nodes: list[tuple[int, int]]) -> dict[int, int]:
         if role == HIDDEN:
             # Neurons wake in the order of their ids, so ours must rise. Where the file's do too they are
             # kept, so that the same node still lines up between relatives that are trained on.
-            number = hidden = max(hidden + 1, FIRST_HIDDEN + abs(node) % (LAST_NODE // 2))
+            number = hidden = max(hidden + 1, FIRST_HIDDEN + abs(node) % (FIRST_ADVICE // 2))
         elif role == OUTPUT:
             number, outputs = FIRST_OUTPUT + outputs, outputs + 1
         else:
