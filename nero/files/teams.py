@@ -156,11 +156,11 @@ def _node_numbers(contents: _Skim | TeamFile) -> Ints:
         ("input", 0, contents.inputs, rules.input_names),
         ("output", FIRST_OUTPUT, contents.outputs, rules.output_names),
     ):
-        numbers[first : first + len(names)] = [first + place for place in _places(kind, names, known)]
+        numbers[first : first + len(names)] = [first + place for place in places_of(kind, names, known)]
     return numbers
 
 
-def _places(kind: str, names: Sequence[str], known: Sequence[str]) -> Sequence[int]:
+def places_of(kind: str, names: Sequence[str], known: Sequence[str]) -> Sequence[int]:
     if tuple(names) == tuple(known):
         return range(len(known))
     place_of = {name.casefold(): place for place, name in enumerate(known)}

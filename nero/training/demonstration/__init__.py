@@ -1,0 +1,1 @@
+"""Teaching by showing: recordings of driving, and Lamarckian fitting of brains to them."""

@@ -1,0 +1,75 @@
+"""Backpropagation through time, for an evolved network of any shape.
+
+The loss at an output is the integral of (squash(total) - wanted) over its total. Like squared error, it is
+least where the two agree; unlike it, it still has a slope at a saturated output, and evolved brains have many.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nero.jit import Floats, Ints, Records, kernel
+from nero.neat.genome import Genome
+from nero.neat.network import LAYERED, Networks, squash
+
+
+class Unrolled(NamedTuple):
+    """A compiled network (see `nero.neat.network`), with the gene behind each of its links."""
+
+    neurons: Records
+    sources: Ints
+    genes: Ints
+
+
+def unroll(genome: Genome, inputs: int, outputs: int) -> Unrolled:
+    numbered = genome.copy()
+    numbered["weight"] = np.arange(len(genome))
+    networks = Networks([numbered], 0, inputs, outputs, LAYERED)
+    neurons = networks.neurons[0, : networks.shapes["neurons"][0]]
+    links = networks.links[0, : neurons["end"][-1]]
+    return Unrolled(neurons, links["source"].astype(np.int64), links["weight"].astype(np.int64))
+
+
+@kernel
+def backpropagate(
+    network: Unrolled, weights: Floats, senses: Floats, wanted: Floats, spans: Ints, gradient: Floats
+) -> Floats:
+    """Add the gradient of the loss over some spans of ticks to `gradient`, and return the last span's outputs.
+
+    A span is (first, first scored, end), in rows of `senses` and `wanted`; memory is blank at its start.
+    `wanted` may cover only the first outputs. `weights` and `gradient` go by gene.
+    """
+    neurons, sources, genes = network
+    inputs, count, longest = senses.shape[1], len(neurons), 0
+    for span in range(len(spans)):
+        longest = max(longest, spans[span, 2] - spans[span, 0])
+    values, blame = np.zeros((longest + 1, inputs + 2 * count)), np.zeros((longest + 1, inputs + 2 * count))
+    slopes, outputs = np.empty((longest, count)), np.zeros((longest, wanted.shape[1]))
+    for span in range(len(spans)):
+        first, scored, end = spans[span, 0], spans[span, 1], spans[span, 2]
+        for tick in range(end - first):
+            for place in range(inputs):
+                values[tick, place] = senses[first + tick, place]
+            link = 0
+            for i in range(count):
+                total = 0.0
+                while link < neurons[i].end:
+                    total += weights[genes[link]] * values[tick, sources[link]]
+                    link += 1
+                place = neurons[i].place
+                values[tick, place] = values[tick + 1, place + count] = squash(total)
+                square = min(total * total, 9.0)
+                slopes[tick, i] = ((9 - square) / (9 + 3 * square)) ** 2
+                blame[tick, place] = blame[tick, place + count] = 0.0
+        for tick in range(end - first - 1, -1, -1):
+            for i in range(count - 1, -1, -1):
+                place = neurons[i].place
+                later = blame[tick + 1, place + count] if first + tick + 1 < end else 0.0
+                error = (blame[tick, place] + later) * slopes[tick, i]
+                if place - inputs < wanted.shape[1] and first + tick >= scored:
+                    outputs[tick, place - inputs] = values[tick, place]
+                    error += values[tick, place] - wanted[first + tick, place - inputs]
+                for link in range(np.int64(neurons[i - 1].end) if i else 0, np.int64(neurons[i].end)):
+                    gradient[genes[link]] += error * values[tick, sources[link]]
+                    blame[tick, sources[link]] += error * weights[genes[link]]
+    return outputs

@@ -1,0 +1,114 @@
+"""What a driven robot sensed and did, tick by tick, and the making of such a recording."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.layouts import lay_out
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.arena.world import World
+from nero.errors import NeroError
+from nero.files.library import Library
+from nero.jit import Floats
+from nero.neat.genome import make_genome
+from nero.training.goals import achieved, asks_to_reach, mark_arrival, pack_goal
+from nero.training.rivals import load_rivals
+
+DRIVE, TURN, FIRE = range(3)
+ACTIONS = 3
+MAX_TICKS = 300 * TICKS_PER_SECOND
+DECIMALS = 3
+DRIVER = 0  # The row of the driven robot.
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    name: str
+    rules: str
+    # One array per life and one row per tick: the rules' inputs, then drive, turn and fire, each -1..1.
+    lives: tuple[Floats, ...]
+    mirror: bool  # Whether brains also learn it with left and right swapped.
+
+    @property
+    def seconds(self) -> float:
+        return sum(map(len, self.lives)) / TICKS_PER_SECOND
+
+
+def check_teachable(rules_name: str) -> None:
+    if rules_named(rules_name).arithmetic.synchronous:
+        raise NeroError(f'teams under the "{rules_name}" rules cannot learn from recordings')
+
+
+class Recorder:
+    """One robot alone in a level, at the player's command. Its lives end as a trainee's do."""
+
+    def __init__(self, level: Level, *, seed: int = 0, library: Library | None = None) -> None:
+        check_teachable(level.rules)
+        self._level, self._seed, self._goal = level, seed, pack_goal(level)
+        self._rivals = load_rivals(level, library)
+        self.world = World(lay_out(level, seed), [make_genome(())], [1], seed, self._rivals)
+        self._lives: list[list[Floats]] = [[]]
+        self.ticks = 0
+        self.world.take_control(DRIVER)
+
+    @property
+    def waiting(self) -> bool:
+        """A life starts at the first touch of the controls, so that hesitation is not taught."""
+        return not self._lives[-1]
+
+    @property
+    def life_left(self) -> float:
+        return self._level.lifetime - len(self._lives[-1]) / TICKS_PER_SECOND
+
+    @property
+    def full(self) -> bool:
+        return self.ticks >= MAX_TICKS
+
+    def step(self, drive: float, turn: float, fire: bool) -> None:
+        if self.full or (self.waiting and not (drive or turn or fire)):
+            return
+        world, goal = self.world, self._goal[0]
+        world.steer(DRIVER, drive, turn, fire)
+        world.step()
+        robot = world.robots[DRIVER]
+        action = robot["drive"], robot["turn"], 1.0 if fire else -1.0
+        self._lives[-1].append(np.append(world.inputs(DRIVER), action).round(DECIMALS))
+        self.ticks += 1
+        if asks_to_reach(goal) and achieved(goal, robot):
+            mark_arrival(robot)
+        elif self.life_left > 0:
+            return
+        self.next_life()
+
+    def next_life(self) -> None:
+        if self._level.vary:
+            self.world.set_level(lay_out(self._level, self._seed, self.world.tick), self._rivals)
+        self.world.restart_enemies()
+        self.world.restart(DRIVER)
+        self.world.take_control(DRIVER)
+        if not self.waiting:
+            self._lives.append([])
+
+    def forget_life(self) -> None:
+        """Drop the life under way or, if none is, the one before it."""
+        last = -2 if self.waiting and len(self._lives) > 1 else -1
+        self.ticks -= len(self._lives.pop(last))
+        if last == -1:
+            self._lives.append([])
+        self.next_life()
+
+    def recording(self, name: str) -> Recording:
+        """Letting go of the controls in order to finish is not part of the lesson, and is cut off."""
+        lives = [np.array(rows) for rows in self._lives if rows]
+        if not lives:
+            raise NeroError("Nothing has been recorded yet: drive the robot first.")
+        if not self.waiting:
+            touched = (lives[-1][:, -ACTIONS:] != (0, 0, -1)).any(axis=1)
+            lives[-1] = lives[-1][: len(touched) - touched[::-1].argmax()]
+        turns = np.concatenate(lives)[:, TURN - ACTIONS]
+        degrees = abs(turns.sum()) * self.world.rules.top_turn / TICKS_PER_SECOND
+        # The mirror image of circling clockwise is circling anticlockwise, which would undo the lesson.
+        one_handed = degrees > 270 and abs(turns.sum()) > 0.4 * np.abs(turns).sum()
+        return Recording(name, self._level.rules, tuple(lives), mirror=not one_handed)
