@@ -19,7 +19,9 @@ def seeded(population: Population, advice: Genome) -> dict[int, Genome]:
     brains = {}
     for slot in range(len(population)):
         brain = random_genome(population.wiring, population.settings, population.rng)
-        brain["weight"][np.isin(brain["target"], advice["target"][advice["target"] < FIRST_HIDDEN])] *= WHISPER
+        brain["weight"][np.isin(brain["target"], advice["target"][advice["target"] < FIRST_HIDDEN])] *= (
+            WHISPER
+        )
         brains[slot] = splice(brain, advice)
     return brains
 

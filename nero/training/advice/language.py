@@ -2,7 +2,7 @@
 
 import functools
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lexer import PatternStr
@@ -82,7 +82,7 @@ class AdviceError(NeroError):
 def parse(text: str, names: Names) -> Block:
     if len(text) > MAX_CHARACTERS:
         raise AdviceError(f"advice is limited to {MAX_CHARACTERS:,} characters, and this has {len(text):,}")
-    reading = _parser().parse_interactive(text)
+    reading: Any = _parser().parse_interactive(text)
     last = None
     try:
         for token in reading.lexer_thread.lex(reading.parser_state):

@@ -10,12 +10,7 @@ from nero.neat.genome import FIRST_OUTPUT
 IDLE = "idle"  # 1 less the larger of |drive| and |turn|. It can be tested but not output.
 DIRECTIONS = {"forward": ("drive", 1), "backward": ("drive", -1), "left": ("turn", 1), "right": ("turn", -1)}
 # Four broad sectors of a radar, each the sum of the slices whose middles lie between two bearings.
-SECTORS = {
-    "centre": lambda angle: abs(angle) < 15,
-    "wide_left": lambda angle: 15 <= angle < 110,
-    "wide_right": lambda angle: -110 < angle <= -15,
-    "behind": lambda angle: abs(angle) >= 110,
-}
+SECTORS = {"centre": (-15, 15), "wide_left": (15, 110), "wide_right": (-110, -15), "behind": (110, 250)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +35,11 @@ def names_for(rules_name: str) -> Names:
         own = {name: (node,) for name, node in zip(sensor.inputs, nodes, strict=True)}
         sectors = {
             f"{sensor.needs}_{sector}": tuple(
-                node for node, angle in zip(nodes, sensor.angles, strict=True) if covers(angle)
+                node
+                for node, angle in zip(nodes, sensor.angles, strict=True)
+                if (angle - low) % 360 < high - low
             )
-            for sector, covers in SECTORS.items()
+            for sector, (low, high) in SECTORS.items()
             if sensor.kind == "radar"
         }
         senses |= sectors | own

@@ -27,7 +27,9 @@ def find_advice(ref: str, rules_name: str) -> str:
     by_name = {fold(name): path for name, path in shipped.items()}
     path = Path(ref) if os.path.isfile(ref) else by_name.get(fold(ref))  # noqa: PTH113 (long names)
     if path is None and not ("output" in ref.casefold() and len(ref.split()) > 2):
-        raise NeroError(f"{ref[:200]}: there is no such file or ready-made advice; {suggestion(ref, shipped)}")
+        raise NeroError(
+            f"{ref[:200]}: there is no such file or ready-made advice; {suggestion(ref, shipped)}"
+        )
     text = read_advice(path) if path else ref
     with blaming(path or "The advice"):
         compile_advice(text, rules_name)

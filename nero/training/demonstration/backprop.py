@@ -1,7 +1,7 @@
 """Backpropagation through time, for an evolved network of any shape.
 
 The loss at an output is the integral of (squash(total) - wanted) over its total. Like squared error, it is
-least where the two agree; unlike it, it still has a slope at a saturated output, and evolved brains have many.
+least where the two agree; unlike it, it still has a slope where an output is saturated, as many are.
 """
 
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def unroll(genome: Genome, inputs: int, outputs: int) -> Unrolled:
 def backpropagate(
     network: Unrolled, weights: Floats, senses: Floats, wanted: Floats, spans: Ints, gradient: Floats
 ) -> Floats:
-    """Add the gradient of the loss over some spans of ticks to `gradient`, and return the last span's outputs.
+    """Add the gradient of the loss over some spans of ticks to `gradient`, and return the last's outputs.
 
     A span is (first, first scored, end), in rows of `senses` and `wanted`; memory is blank at its start.
     `wanted` may cover only the first outputs. `weights` and `gradient` go by gene.

@@ -54,7 +54,7 @@ class Examples:
     def fit(self, genome: Genome, steps: int, rate: float, share: float, rng: np.random.Generator) -> Genome:
         """The genome with its weights moved `share` of the way to those that Adam finds.
 
-        It first gains a link of weight 0 from each input that the examples use to each action, if it has none.
+        It first gains any link that it lacks from an input that the examples use to an action, of weight 0.
         """
         genome = self._linked(genome)
         network = unroll(genome, len(self.rules.input_names), len(self.rules.output_names))
@@ -62,7 +62,10 @@ class Examples:
         window, run_in = (WINDOW, RUN_IN) if remembers else (1, 0)
         scored = rng.integers(len(self.senses), size=(steps, BATCH // window))
         life = np.searchsorted(self._ends, scored, side="right")
-        first, end = np.maximum(scored - run_in, self._starts[life]), np.minimum(scored + window, self._ends[life])
+        first, end = (
+            np.maximum(scored - run_in, self._starts[life]),
+            np.minimum(scored + window, self._ends[life]),
+        )
         weights = genome["weight"].copy()
         mean, square = np.zeros((2, len(genome)))
         for step, spans in enumerate(np.stack([first, scored, end], axis=2), 1):
@@ -79,7 +82,9 @@ class Examples:
         network = unroll(genome, len(self.rules.input_names), len(self.rules.output_names))
         weights, unused = genome["weight"].copy(), np.zeros(len(genome))
         outputs = [
-            backpropagate(network, weights, self.senses, self.actions, np.array([[start, start, end]]), unused)
+            backpropagate(
+                network, weights, self.senses, self.actions, np.array([[start, start, end]]), unused
+            )
             for start, end in zip(self._starts, self._ends, strict=True)
         ]
         return matches(np.concatenate(outputs), self.actions)

@@ -47,7 +47,7 @@ def read_recording(path: Path) -> Recording:
 
 
 def write_recording(recording: Recording, path: Path) -> None:
-    used = np.concatenate(recording.lives).any(axis=0)
+    used = np.count_nonzero(np.concatenate(recording.lives), axis=0) > 0
     used[-ACTIONS:] = True
     names = rules_named(recording.rules).input_names
     contents = RecordingFile(

@@ -1,5 +1,7 @@
 """Lamarckian evolution: brains practise on the examples, and what they learn goes back into their genes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from nero.neat.genome import Genome
@@ -11,16 +13,15 @@ LESSON = 120, 0.5  # Steps and learning rate, for a brain that was there before 
 REMINDER = 30, 0.2  # For a newborn, whose parents know them.
 
 
+@dataclass(frozen=True, eq=False)
 class Tutor:
-    def __init__(
-        self, recordings: tuple[str, ...], examples: Examples, imitation: float, pupils: list[int], seed: list[int]
-    ) -> None:
-        self.recordings, self.examples, self.imitation = recordings, examples, imitation
-        self.pupils = pupils  # Slots that still wait for their lesson.
-        self._rng = np.random.default_rng(seed)
+    recordings: tuple[str, ...]  # Names or paths.
+    examples: Examples
+    imitation: float  # 0..1: the share of what a brain learns that is written back.
+    pupils: tuple[int, ...]  # Slots that still wait for their lesson.
 
-    def teach(self, genome: Genome) -> Genome:
-        return self.examples.fit(genome, *LESSON, self.imitation, self._rng)
+    def teach(self, genome: Genome, rng: np.random.Generator) -> Genome:
+        return self.examples.fit(genome, *LESSON, self.imitation, rng)
 
-    def remind(self, genome: Genome) -> Genome:
-        return self.examples.fit(genome, *REMINDER, self.imitation, self._rng)
+    def remind(self, genome: Genome, rng: np.random.Generator) -> Genome:
+        return self.examples.fit(genome, *REMINDER, self.imitation, rng) if self.imitation else genome
