@@ -45,7 +45,7 @@ def speed(teams: dict[str, Team], options: argparse.Namespace) -> None:
         peer = json.loads(subprocess.check_output([sys.executable, options.peer]))["peer_us"]
         theirs = CPP_US * peer / CPP_PEER_US
         print(
-            f"OpenNERO's C++, scaled by peer_us {peer:g}: {theirs:.1f} µs, {theirs / ours:.1f} times as long"
+            f"OpenNERO's C++, scaled by peer_us {peer:g}: {theirs:.1f} µs, {theirs / ours:.1f}x ours"
         )
 
 

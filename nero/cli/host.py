@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.rulebook import usual_arena
 from nero.battle.lan.host import Host, own_addresses
 from nero.cli.lan import POLL_SECONDS, conclude, replay_option
 from nero.cli.output import arena_option, json_option, say, seed_option
@@ -23,7 +24,7 @@ from nero.files.library import Library
 @json_option
 def command(
     team_ref: str,
-    level_ref: str,
+    level_ref: str | None,
     listen: str | None,
     port: int | None,
     speed: int,
@@ -33,7 +34,8 @@ def command(
 ) -> None:
     """Show an address and a join code, wait for a guest, and fight one battle with TEAM."""
     library = Library()
-    team, level = library.team(team_ref), library.level(level_ref)
+    team = library.team(team_ref)
+    level = library.level(level_ref or usual_arena([team.rules]))
     if replay_path:
         check_writable(replay_path)
     with closing(Host(team, level, listen or own_addresses()[0], port, seed)) as host:
