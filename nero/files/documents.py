@@ -67,17 +67,20 @@ def write_json(path: Path, document: msgspec.Struct, format: int) -> None:
 
 def decode_toml(data: bytes, schema: type[T], format: int, source: Path | str) -> T:
     with blaming(source):
-        return _decode(data, schema, format, "TOML", _parse_toml, MAX_TOML_BYTES)
+        _check_size(data, MAX_TOML_BYTES)
+        return _decode(data, schema, format, "TOML", _parse_toml)
 
 
 def decode_json(data: bytes, schema: type[T], format: int, source: Path | str) -> T:
     with blaming(source):
-        return _decode(data, schema, format, "JSON", _parse_json, MAX_JSON_BYTES)
+        _check_size(data, MAX_JSON_BYTES)
+        _check_values(data)
+        return _decode(data, schema, format, "JSON", msgspec.json.decode)
 
 
 def encode_toml(document: msgspec.Struct, format: int, source: Path | str) -> bytes:
     with blaming(source):
-        data = _compact(tomli_w.dumps(_table(document, format))).encode()
+        data = _compact(tomli_w.dumps({"format": format, **_table(document)})).encode()
     decode_toml(data, type(document), format, source)
     return data
 
@@ -85,17 +88,19 @@ def encode_toml(document: msgspec.Struct, format: int, source: Path | str) -> by
 def encode_json(document: msgspec.Struct, format: int, source: Path | str) -> bytes:
     """One top-level key a line."""
     with blaming(source):
-        lines = [msgspec.json.encode({key: value})[1:-1] for key, value in _table(document, format).items()]
-    data = b"{\n" + b",\n".join(lines) + b"\n}\n"
-    decode_json(data, type(document), format, source)
+        # Conforming also turns 5 into 5.0 where the schema says so, as reading does: the bytes then repeat.
+        table = {"format": format, **_table(conform(_table(document), type(document)))}
+        data = b"{\n%b\n}\n" % b",\n".join(msgspec.json.encode({key: table[key]})[1:-1] for key in table)
+        _check_size(data, MAX_JSON_BYTES)
+        _check_values(data)
     return data
 
 
-def _table(document: msgspec.Struct, format: int) -> dict[str, Any]:
+def _table(document: msgspec.Struct) -> dict[str, Any]:
     def from_numpy(scalar: Any) -> Any:
         return scalar.item()
 
-    return {"format": format, **msgspec.to_builtins(document, enc_hook=from_numpy)}
+    return dict(msgspec.to_builtins(document, enc_hook=from_numpy))
 
 
 def _compact(toml: str) -> str:
@@ -109,17 +114,17 @@ def _parse_toml(text: str) -> Any:
     return tomllib.loads(text)
 
 
-def _parse_json(text: str) -> Any:
-    if sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
-        raise NeroError(f"it holds more than the limit of {MAX_JSON_VALUES:,} values")
-    return msgspec.json.decode(text)
-
-
-def _decode(
-    data: bytes, schema: type[T], format: int, language: str, parse: Callable[[str], Any], limit: int
-) -> T:
+def _check_size(data: bytes, limit: int) -> None:
     if len(data) > limit:
         raise ValueError(f"it is larger than the limit of {limit // MEGABYTE} MB")
+
+
+def _check_values(json: bytes) -> None:
+    if sum(map(json.count, b",[{")) > MAX_JSON_VALUES:
+        raise ValueError(f"it holds more than the limit of {MAX_JSON_VALUES:,} values")
+
+
+def _decode(data: bytes, schema: type[T], format: int, language: str, parse: Callable[[str], Any]) -> T:
     if not data.strip():
         raise ValueError("the file is empty")
     try:
