@@ -15,7 +15,8 @@ from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team
 from nero.neat.settings import PRESETS
-from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, change_settings, read_plan
+from nero.training.lessons import Lesson
+from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, change_settings, read_plan, with_lesson
 from nero.training.runlog import keep_log, write_csv
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 
@@ -36,6 +37,14 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change one evolution setting.")
+@click.option(
+    "--advice",
+    multiple=True,
+    metavar="ADVICE",
+    help="Rules to start from: a ready-made name, a file or the text.",
+)
+@click.option("--show", "recordings", multiple=True, metavar="RECORDING", help="A recording to imitate.")
+@click.option("--imitation", type=float, metavar="0..1", help="How closely to keep to the recordings.")
 @click.option("--log", type=FILE, help="Where to write the CSV log; the library's logs folder if absent.")
 @json_option
 def command(
@@ -50,6 +59,9 @@ def command(
     rewards: tuple[str, ...],
     preset: str | None,
     settings: tuple[str, ...],
+    advice: tuple[str, ...],
+    recordings: tuple[str, ...],
+    imitation: float | None,
     log: Path | None,
     as_json: bool,
 ) -> None:
@@ -72,6 +84,7 @@ def command(
         changes = plan.settings | _pairs(settings)
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
         change_settings(PRESETS[plan.preset], changes)
+    plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library)
     run = PlanRun(plan, seed=seed, team=team, library=library)
     for path in filter(None, (out, log)):
         check_writable(path)

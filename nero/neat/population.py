@@ -60,6 +60,13 @@ class Population:
         self._born += 1
         _store(self._genes, self.members, self._distances, slot, genome, self._born)
 
+    def revise(self, slot: int, genome: Genome) -> None:
+        """Replace a member's genes with those that it learned in life. It keeps its serial."""
+        born, serial = self._born, self.members["serial"][slot]
+        self.put(slot, genome)
+        self._born, self.members["serial"][slot] = born, serial
+        self.speciate()
+
     def mutant(self, genome: Genome) -> Genome:
         return mutate(genome, self.wiring, self.settings, self.rng)
 

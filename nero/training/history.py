@@ -1,9 +1,10 @@
 """What happened during training: regular samples, and the player's changes. Both are bounded."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nero.arena.level import Level
+from nero.training.lessons import Lesson
 
 MAX_SAMPLES = 2000
 MAX_CHANGES = 2000
@@ -30,6 +31,7 @@ class Change:
     level: Level  # As it stood afterwards.
     subject: str = ""  # What was edited; empty for things that are not edits, such as a milestone.
     back_to: float | None = None  # The moment that the player went back to.
+    lesson: Lesson | None = None
 
 
 class History:
@@ -50,7 +52,7 @@ class History:
         recent = last is not None and change.seconds - last.seconds < SAME_CHANGE_SECONDS
         if last and recent and change.subject and change.subject == last.subject:
             text = last.text if change.text.endswith("changed") else change.text
-            self.changes[-1] = Change(last.seconds, text, change.level, change.subject)
+            self.changes[-1] = replace(change, seconds=last.seconds, text=text)
         else:
             self.changes.append(change)
 

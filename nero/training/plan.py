@@ -1,5 +1,6 @@
 """Training plans: stages that a trainer goes through by itself. Also the schema of plan files."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,6 +18,7 @@ from nero.files.schema import conform
 from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
 from nero.training.history import Change
+from nero.training.lessons import MAX_RECORDINGS, Lesson
 from nero.training.rivals import load_rivals
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
 
@@ -38,6 +40,17 @@ class Stage(Part, frozen=True):
     milestone: bool = False  # Set one at the end.
     keep_as: Name = ""  # Later rivals can name the team, as it is at the end, by this.
     repeat: Annotated[int, Meta(ge=1, le=1000)] = 1  # Each time, "self" rivals are brought up to date.
+    # Given as the stage begins:
+    advice: str | Annotated[tuple[str, ...], Meta(max_length=20)] = ()  # Paths, ready-made names or rules.
+    start_over: bool | None = None  # The advice seeds a new team. If absent: only where there is no team yet.
+    recordings: Reference | Annotated[tuple[Reference, ...], Meta(max_length=MAX_RECORDINGS)] | None = None
+    imitation: Annotated[float, Meta(ge=0, le=1)] | None = None
+
+    @property
+    def lesson(self) -> Lesson:
+        advice = (self.advice,) if isinstance(self.advice, str) else self.advice
+        recordings = (self.recordings,) if isinstance(self.recordings, str) else self.recordings
+        return Lesson(advice, self.start_over, recordings, self.imitation)
 
 
 class Plan(Part, frozen=True):
@@ -75,14 +88,30 @@ def read_plan(ref: str | Path) -> Plan:
     plan = read_toml(path, Plan, PLAN_FORMAT)
 
     def beside(name: str) -> str:
-        return str(path.parent / name) if name and (path.parent / name).is_file() else name
+        return str(path.parent / name) if name and os.path.isfile(path.parent / name) else name  # noqa: PTH113
 
     stages = [replace(s, level=beside(s.level)) if isinstance(s.level, str) else s for s in plan.stages]
+    stages = [replace(stage, **stage.lesson.located(beside)._asdict()) for stage in stages]
     return replace(plan, name=plan.name or path.stem, team=beside(plan.team), stages=tuple(stages))
 
 
 def write_plan(plan: Plan, path: Path) -> None:
     write_toml(path, plan, PLAN_FORMAT)
+
+
+def with_lesson(plan: Plan, lesson: Lesson, library: Library) -> Plan:
+    """The plan with more advice and recordings in its first stage, as the command line gives them."""
+    first, own = plan.stages[0], plan.stages[0].lesson
+    recordings = (*(own.recordings or ()), *(lesson.recordings or ()))
+    if lesson.imitation is not None:
+        if not 0 <= lesson.imitation <= 1:
+            raise NeroError(f"The imitation must be from 0 to 1, not {lesson.imitation:g}.")
+        if not recordings:
+            raise NeroError("There is no recording to imitate.")
+        first = replace(first, imitation=lesson.imitation)
+    lesson.check(stage_levels(replace(plan, stages=(first,)), library)[0].rules, library)
+    first = replace(first, advice=own.advice + lesson.advice, recordings=recordings or None)
+    return replace(plan, stages=(first, *plan.stages[1:]))
 
 
 def stage_levels(plan: Plan, library: Library) -> list[Level]:
@@ -96,6 +125,7 @@ def stage_levels(plan: Plan, library: Library) -> list[Level]:
                 raise ValueError("it has a pass_rate, but its level has no goal")
             if levels and level.rules != levels[0].rules:
                 raise ValueError(f'its level uses the "{level.rules}" rules, unlike the first stage')
+            stage.lesson.check(level.rules, library)
             stand_in = Team("", (), level.rules)
             kept = {earlier.keep_as: stand_in for earlier in plan.stages[: number - 1]}
             load_rivals(level, library, kept | {SELF: stand_in})
@@ -114,6 +144,7 @@ class PlanRun:
         self.plan, self.levels = plan, stage_levels(plan, library)
         self.stage = 0  # Index of the stage under way; the number of stages once done.
         self._round = 0
+        self._new_team = not (team or plan.team)
         first = self.levels[0]
         enemies = tuple(enemy for enemy in first.enemies if SELF not in enemy.teams)  # No team exists yet.
         self.trainer = Trainer(
@@ -166,6 +197,11 @@ class PlanRun:
         if self_play:
             trainer.sparring[SELF] = trainer.team(SELF)
         trainer.edit(level, restart=self_play)
+        if self._round == 0:
+            lesson = self.plan.stages[self.stage].lesson
+            if lesson.start_over is None:
+                lesson = lesson._replace(start_over=self._new_team and self.stage == 0)
+            trainer.teach(lesson)
         self._first_tick = trainer.world.tick
         self._last_tick = self._first_tick + round(self.plan.stages[self.stage].seconds * TICKS_PER_SECOND)
 
@@ -193,11 +229,11 @@ def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
     ):
         if change.back_to is not None:
             stages = [(c, min(length, change.back_to - c.seconds), m) for c, length, m in stages]
-            stages = [stage for stage in stages if stage[1] > 0]
+            stages = [stage for stage in stages if stage[1] > 0 or stage[0].seconds < change.back_to]
         if change.text == "milestone" and stages:
             stages[-1] = (stages[-1][0], stages[-1][1], True)
         stages.append((change, end - change.seconds, False))
-    kept = [stage for stage in stages if stage[1] > 0 or stage[2]] or stages[-1:]
+    kept = [stage for stage in stages if stage[1] > 0 or stage[2] or stage[0].lesson] or stages[-1:]
     written, before = [], None
     for change, length, milestone in kept:
         level = change.level
@@ -208,6 +244,7 @@ def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
                 None if sliders_only else level,
                 level.rewards if sliders_only and before != level else None,
                 milestone=milestone,
+                **(change.lesson or Lesson())._asdict(),
             )
         )
         before = level

@@ -21,7 +21,9 @@ from nero.neat.genome import Genome
 from nero.neat.population import Population
 from nero.neat.settings import PRESETS, Settings
 from nero.training import pace, scorebook
+from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.training.history import Change, History, Sample, describe_edit
+from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
 from nero.training.rewards import COMPONENTS, slider_weights
 from nero.training.rivals import load_rivals
@@ -53,6 +55,7 @@ class Snapshot:
     milestones: tuple[Genome, ...]
     pages: Records
     rivals: Mapping[str, Team]
+    tutor: Tutor | None
 
 
 class Trainer:
@@ -75,6 +78,7 @@ class Trainer:
         self.history = History(level)
         self.origin = team.name if team else ""
         self.sparring: dict[str, Team] = {}  # Teams that rivals can name without their being saved.
+        self.tutor: Tutor | None = None  # Present while the team imitates recordings.
         self.births = 0
         self._library = library
         self._rivals = load_rivals(level, library)
@@ -133,6 +137,8 @@ class Trainer:
             while self._births_due >= 1:
                 self._births_due -= 1
                 self._breed()
+            if self.tutor and self.tutor.pupils and world.tick % TICKS_PER_PUPIL == 0:
+                self._teach_one(self.tutor)
             if world.tick % TICKS_PER_SECOND == 0:
                 self._each_second()
 
@@ -158,7 +164,7 @@ class Trainer:
         slot, population = self._slot(robot), self.population
         kin = population.nearest(slot, max(1, round(SMITE_KIN_SHARE * len(population))))
         self._pages["disgrace"][kin] += SMITE_DISGRACE * np.linspace(1, 0.5, len(kin))
-        ranking = [other for other in self._ranking() if other != slot]
+        ranking = [other for other in self.ranking() if other != slot]
         parent = next((other for other in ranking if other not in kin), ranking[0])
         self.install({slot: population.mutant(population.genomes[parent])}, "smite")
 
@@ -169,17 +175,28 @@ class Trainer:
         self.install({other: population.mutant(population.genomes[slot]) for other in others}, "converge")
 
     def milestone(self) -> None:
-        best = tuple(self.population.genomes[slot] for slot in self._ranking()[:MILESTONE_BRAINS])
+        best = tuple(self.population.genomes[slot] for slot in self.ranking()[:MILESTONE_BRAINS])
         self.population.milestones = (self.milestones + best)[-MAX_MILESTONE_BRAINS:]
         self.history.add_change(Change(self.seconds, "milestone", self.level))
 
-    def install(self, newborns: Mapping[int, Genome], reason: str) -> None:
+    def teach(self, lesson: Lesson) -> None:
+        """Give advice, or change the recordings that the team imitates, or how closely."""
+        give_lesson(self, lesson, self._library or Library())
+
+    def note(self, text: str, lesson: Lesson | None = None, subject: str = "") -> None:
+        self._note_change(Change(self.seconds, text, self.level, subject, lesson=lesson))
+
+    def dice(self, slot: int) -> np.random.Generator:
+        """Chance for work that is done outside the kernels. It is the same on every run of this seed."""
+        return np.random.default_rng([abs(self.seed), self.world.tick, slot])
+
+    def install(self, newborns: Mapping[int, Genome], reason: str, lesson: Lesson | None = None) -> None:
         """Put brains that did not come from breeding into the given slots, and note why on the charts."""
         for slot, genome in newborns.items():
             self.population.put(slot, genome)
             self._send_out(slot)
         self.population.settle_species()
-        self._note_change(Change(self.seconds, reason, self.level))
+        self.note(reason, lesson)
 
     def snapshot(self) -> Snapshot:
         genomes, pages = tuple(self.population.genomes), self._pages.copy()
@@ -192,11 +209,12 @@ class Trainer:
             self.milestones,
             pages,
             self._rivals,
+            self.tutor,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         """Bring back the brains, their scores and the level. The clock of the charts runs on."""
-        self._rivals, self.level = dict(snapshot.rivals), snapshot.level
+        self._rivals, self.level, self.tutor = dict(snapshot.rivals), snapshot.level, snapshot.tutor
         self.population.wiring, self.population.milestones = wiring_for(self.level), snapshot.milestones
         self._lay_out(restart=True)
         self.install(dict(enumerate(snapshot.genomes)), "went back")
@@ -206,7 +224,7 @@ class Trainer:
         self._earlier_seconds = snapshot.trained_seconds - self.seconds
 
     def team(self, name: str) -> Team:
-        brains = tuple(self.population.genomes[slot] for slot in self._ranking())
+        brains = tuple(self.population.genomes[slot] for slot in self.ranking())
         return Team(
             name, brains, self.level.rules, self.trained_seconds, milestones=self.milestones, level=self.level
         )
@@ -255,15 +273,25 @@ class Trainer:
         )
         return pages, fitness
 
-    def _ranking(self) -> list[int]:
+    def ranking(self) -> list[int]:
         """Slots, best first."""
         return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
 
     def _breed(self) -> None:
         # After a wipe, wait until enough brains have been judged again for the worst to be really bad.
         if self._judge() >= max(2, len(self._fitness) // 4):
-            self._send_out(self.population.replace_one(self._fitness, self._pages["passed"] * self._coverage))
+            slot = self.population.replace_one(self._fitness, self._pages["passed"] * self._coverage)
+            if self.tutor and self.tutor.imitation:
+                self.population.revise(
+                    slot, self.tutor.remind(self.population.genomes[slot], self.dice(slot))
+                )
+            self._send_out(slot)
             self.births += 1
+
+    def _teach_one(self, tutor: Tutor) -> None:
+        slot, self.tutor = tutor.next_pupil()
+        self.population.revise(slot, tutor.teach(self.population.genomes[slot], self.dice(slot)))
+        self._send_out(slot)
 
     def _send_out(self, slot: int) -> None:
         self.world.networks.put(slot, self.population.genomes[slot])

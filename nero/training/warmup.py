@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Enemy, Flag, Goal, Level, Variation, Wall
 from nero.arena.patterns import wiring_for
@@ -9,8 +11,11 @@ from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.world import World
 from nero.neat.chance import make_rng
+from nero.neat.genome import make_genome
 from nero.neat.population import Population
 from nero.neat.settings import Settings
+from nero.training.demonstration.examples import Examples
+from nero.training.demonstration.recording import Recorder
 from nero.training.exam import examine
 from nero.training.trainer import Trainer
 
@@ -47,4 +52,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         trainer.run(TICKS_PER_SECOND)
         examine(trainer.team(""), level)
         report(next(steps))
+    recorder = Recorder(Level())
+    recorder.step(1.0, 0.0, False)
+    Examples([recorder.recording("")]).fit(make_genome(()), 1, 0.1, 1.0, np.random.default_rng(0))
     report(1.0)

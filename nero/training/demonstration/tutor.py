@@ -1,6 +1,6 @@
 """Lamarckian evolution: brains practise on the examples, and what they learn goes back into their genes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,8 +20,11 @@ class Tutor:
     imitation: float  # 0..1: the share of what a brain learns that is written back.
     pupils: tuple[int, ...]  # Slots that still wait for their lesson.
 
+    def next_pupil(self) -> tuple[int, "Tutor"]:
+        return self.pupils[0], replace(self, pupils=self.pupils[1:])
+
     def teach(self, genome: Genome, rng: np.random.Generator) -> Genome:
         return self.examples.fit(genome, *LESSON, self.imitation, rng)
 
     def remind(self, genome: Genome, rng: np.random.Generator) -> Genome:
-        return self.examples.fit(genome, *REMINDER, self.imitation, rng) if self.imitation else genome
+        return self.examples.fit(genome, *REMINDER, self.imitation, rng)
