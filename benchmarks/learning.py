@@ -81,12 +81,16 @@ def seek(trial: Trial) -> Figures:
     return trial.learn(Stage(CUT_OFF, level)) | {"untrained %": untrained}
 
 
-def rover(trial: Trial) -> Figures:
+def rover_level(trial: Trial) -> Level:
     rng, level = np.random.default_rng(trial.seed), shipped("rover")
     factory, angle = rng.uniform((55, 55), (105, 65)), rng.uniform(0, 2 * np.pi)
     at = factory + 50 * np.array([np.cos(angle), np.sin(angle)])
     enemy = replace(level.enemies[0], at=tuple(at.tolist()), heading=float(np.degrees(angle) - 270))
-    return trial.learn(Stage(CUT_OFF, replace(level, factory=tuple(factory.tolist()), enemies=(enemy,))))
+    return replace(level, factory=tuple(factory.tolist()), enemies=(enemy,))
+
+
+def rover(trial: Trial) -> Figures:
+    return trial.learn(Stage(CUT_OFF, rover_level(trial)))
 
 
 def reverse(trial: Trial) -> Figures:
