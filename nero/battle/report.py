@@ -7,7 +7,7 @@ import numpy as np
 
 from nero.arena.level import Level
 from nero.arena.team import Team
-from nero.battle.match import Match, round_seed
+from nero.battle.match import Match, Result, round_seed
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,8 @@ class Series:
         self.teams, self.level, self.rounds, self.seed = teams, level, rounds, seed
         self.wins = [0, 0]
         self.played = 0
-        self.round_winner: int | None = None  # Of the last round played; None for a draw.
+        self.result: Result | None = None  # Of the last round played.
+        self.round_winner: int | None = None  # The team that won it.
         self.platoons: list[dict[str, Tally]] = [defaultdict(Tally), defaultdict(Tally)]  # By source team.
 
     @property
@@ -63,7 +64,8 @@ class Series:
 
     def record(self, match: Match) -> None:
         """Count the match that `next_match` gave, first playing whatever is left of it."""
-        winner = match.finish().winner
+        self.result = match.finish()
+        winner = self.result.winner
         self.round_winner = None if winner is None else winner ^ self.swapped
         if self.round_winner is not None:
             self.wins[self.round_winner] += 1

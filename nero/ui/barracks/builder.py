@@ -19,7 +19,7 @@ from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Heading, Label, Panel, choices
+from nero.ui.kit.widgets import Button, Heading, Label, Panel, Section, choices
 from nero.ui.saving import ask_and_save
 
 if TYPE_CHECKING:
@@ -92,10 +92,13 @@ class SquadBuilder(Screen):
         )
         for cell, (text, add, tip, key) in zip(inner.cut_bottom(30).columns(3, 4), adders, strict=True):
             Button(self, cell, text, add, tip, key=key, enabled=lambda: len(self.picks) < self.size)
+        Section(self, lambda: self._source, lambda: self._build_brains(inner))
+
+    def _build_brains(self, box: Box) -> None:
         ListBox(
             self,
-            inner,
-            lambda: self._brains,
+            box,
+            self._brains,
             lambda index: index == self._brain,
             self._choose_brain,
             "Best first. Click a brain to watch it, or double-click to add it.",
@@ -147,9 +150,21 @@ class SquadBuilder(Screen):
     def back(self) -> None:
         if self.picks and not self._file():
             text = "It has not been saved. The teams that it came from are unchanged."
-            self.app.push(Confirm(self.app, "Discard this squad?", text, "Discard", self.close, danger=True))
+            self.app.push(
+                Confirm(self.app, "Discard this squad?", text, "Discard", self._discard, danger=True)
+            )
         else:
             self.close()
+
+    def closing(self) -> None:
+        """Reached with picks in hand only when the game quits."""
+        if self.picks and not self._file():
+            library = self.app.library
+            library.save_team(pick_squad(library.free_team_name("Unfinished squad"), self.picks))
+
+    def _discard(self) -> None:
+        self._clear()
+        self.close()
 
     def _any(self) -> bool:
         return bool(self.picks)
@@ -184,6 +199,8 @@ class SquadBuilder(Screen):
         self.preview.show(pick_squad(team.name, [(team, index)] * _COPIES))
 
     def _add(self, indices: list[int]) -> None:
+        if len(self.picks) == self.size:
+            self.app.toast("The squad is full. Remove a brain first.")
         picks = (self.picks + [(self._source, index) for index in indices])[: self.size]
         pick_squad(self._name, picks)  # Refuses a mix of rule sets.
         self.picks = picks
@@ -218,5 +235,6 @@ class SquadBuilder(Screen):
 
     def _finish(self) -> None:
         if self._use:
-            self.close()
-            self._use(self._file() or pick_squad(self._name, self.picks))
+            squad = self._file() or pick_squad(self._name, self.picks)
+            self._discard()
+            self._use(squad)

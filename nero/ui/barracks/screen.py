@@ -141,10 +141,7 @@ class BarracksScreen(Screen):
             self.preview.view.handle(event)
 
     def revealed(self) -> None:
-        """Another screen may have saved a team, or trained this one further."""
         self.teams.reload()
-        if self._entry not in self.teams.entries:
-            self.teams.select(self._entry.path)
 
     def _open(self, entry: Entry) -> None:
         self._entry = entry

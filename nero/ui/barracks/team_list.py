@@ -25,11 +25,13 @@ class TeamList:
         self._search = ""
         self._jumps = 0  # Choices made from outside the list, which must scroll it.
         self.chosen: Entry | None = None
-        self.reload()
+        self._read()
 
     def reload(self) -> None:
-        self.entries = [*self._unsaved, *self._library.teams()]
-        self._filter(self._search)
+        """Catch up with what other screens have saved, the chosen team included."""
+        self._read()
+        if self.chosen and self.chosen not in self.entries:
+            self.select(self.chosen.path)
 
     @property
     def choice(self) -> Team | Path | None:
@@ -44,9 +46,10 @@ class TeamList:
         path = choice if isinstance(choice, Path) else Path(str(len(self._unsaved)))
         if isinstance(choice, Team):
             self._unsaved[Entry(choice.name, path)] = choice
-        self._search = ""
-        self.reload()
+        self._read()
         self._pick(next((entry for entry in self.entries if entry.path == path), self.entries[0]))
+        if all(row.value != self.chosen for row in self._rows):
+            self._filter("")
         self._jumps += 1
 
     def start_with(self, choice: Team | Path | None, *, opponent: bool = False) -> None:
@@ -80,6 +83,10 @@ class TeamList:
             )
 
         Section(screen, lambda: self._jumps, fill)
+
+    def _read(self) -> None:
+        self.entries = [*self._unsaved, *self._library.teams()]
+        self._filter(self._search)
 
     def _pick(self, entry: Entry) -> None:
         self._choose(entry)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from nero.arena.frame import FIGURE, LONG_AGO, Frame
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
+from nero.errors import NeroError
 from nero.files.library import Entry, Library
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
@@ -31,12 +32,13 @@ class ArenaPicker:
     def set_rules(self, rules: str) -> None:
         if rules == self._rules:
             return
-        self._rules = rules
         levels = [entry for entry in self._library.levels() if entry.problem or entry.rules == rules]
         offered = [entry for entry in levels if entry.is_arena or not entry.shipped]
         offered.sort(key=lambda entry: (not entry.shipped, entry.path.stem != "open"))
-        self._rows = [_row(entry) for entry in offered]
+        if not offered:
+            raise NeroError(f'There is no arena with the "{rules}" rules.')
         self._choose(offered[0])
+        self._rules, self._rows = rules, [_row(entry) for entry in offered]
 
     def build(self, screen: Screen, box: Box) -> None:
         inner = Panel(screen, box).inner
@@ -47,7 +49,7 @@ class ArenaPicker:
             lambda: self._rows,
             lambda entry: entry == self._chosen,
             self._choose,
-            "Any level that you save in training can be an arena. Only its walls are used.",
+            "Any level that you save in training can be an arena. Its enemies and flags are left out.",
             row_height=24,
         )
         FieldWidget(screen, inner, self._view, self._draw)

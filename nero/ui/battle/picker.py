@@ -29,7 +29,7 @@ class SquadPicker:
         app: "App",
         side: int,
         team: Team | Path | None = None,
-        changed: Callable[[], object] | None = None,
+        changed: Callable[[Team], object] | None = None,
     ) -> None:
         self._app, self._side, self._changed = app, side, None
         self.teams = TeamList(app.library, self._load)
@@ -39,19 +39,22 @@ class SquadPicker:
     def build(self, screen: Screen, box: Box, heading: str) -> None:
         inner = Panel(screen, box).inner
         side_header(screen, inner, self._side, heading, lambda: self.team.name)
-        Label(screen, inner.cut_top(20, 10), self._fielded, theme.MUTED, size=12, tip=self._fielded)
+        Label(
+            screen, inner.cut_top(20, 10), lambda: summary(self.team), theme.MUTED, size=12, tip=self._fielded
+        )
         tip = "Pick this side’s robots one by one, from one team or several."
         Button(screen, inner.cut_bottom(32), "Mix a squad…", self._mix, tip)
         self.teams.build(screen, inner)
 
     def _fielded(self) -> str:
         size = rules_named(self.team.rules).squad_size
-        return summary(self.team) if self.team.origins else f"Its best {size} fight · {summary(self.team)}"
+        return f"{summary(self.team)}\nThe best {size} fight, repeated if there are fewer."
 
     def _load(self, entry: Entry) -> None:
-        self.team = self.teams.team(entry)
+        team = self.teams.team(entry)
         if self._changed:
-            self._changed()
+            self._changed(team)  # It may refuse.
+        self.team = team
 
     def _mix(self) -> None:
         self._app.push(SquadBuilder(self._app, source=self.teams.choice, use=self.teams.select))

@@ -62,9 +62,12 @@ def _verdict(series: Series) -> tuple[str, str]:
     """A title, and the line under it."""
     winner = series.leader if series.over else series.round_winner
     title = "A draw" if winner is None else f"Victory for {series.teams[winner].name}"
-    if series.rounds == 1:
-        survivors = [series.total(team).survivors for team in range(2)]
-        return title, f"{max(survivors)} robots to {min(survivors)} were left standing."
+    if series.rounds == 1 and series.result:
+        counts = series.result.score or series.result.standing
+        return (
+            title,
+            f"{'Score' if series.result.score else 'Robots left standing'}: {max(counts)} to {min(counts)}.",
+        )
     draws = series.played - sum(series.wins)
     score = f"{series.wins[0]} – {series.wins[1]}" + (f", with {draws} drawn" if draws else "")
     if series.over:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from nero.arena.team import Team
 from nero.battle.report import Series
+from nero.errors import NeroError
 from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.battle.picker import SquadPicker
 from nero.ui.battle.screen import BattleScreen
@@ -54,10 +55,13 @@ class BattleSetupScreen(Screen):
         for picker in self.pickers:
             picker.teams.reload()
 
-    def _match_rules(self) -> None:
-        self.arenas.set_rules(self.pickers[0].team.rules)
+    def _match_rules(self, team: Team) -> None:
+        self.arenas.set_rules(team.rules)
 
     def _go(self) -> None:
         teams = self.pickers[0].team, self.pickers[1].team
+        if teams[0].rules != teams[1].rules:
+            first, second = (f'"{team.name}" follows the "{team.rules}" rules' for team in teams)
+            raise NeroError(f"{first}, but {second}. Choose two teams with the same rules.")
         series = Series(teams, self.arenas.level, self.rounds, secrets.randbelow(1_000_000))
         self.app.push(BattleScreen(self.app, series, driving=self.driving))

@@ -58,12 +58,13 @@ class Camera:
         low, high = points.min(axis=0), points.max(axis=0)
         extent = high - low + FRAMING_ROOM * min(self.size)
         zoom = max(float((self.viewport.size / extent).min()) * self.zoom / self.scale, 1.0)
-        spare = np.maximum(self.size - np.divide(self.viewport.size, self.scale), 0) / 2
+        spare = np.maximum(self.size - np.divide(self.viewport.size, self.scale * zoom / self.zoom), 0) / 2
         middle = np.divide(self.size, 2)
         way = np.clip((low + high) / 2, middle - spare, middle + spare) - self.centre
         # A camera at rest lets the view keep its picture of the scenery.
         if abs(zoom / self.zoom - 1) > 0.02 or np.abs(way).max() * self.scale > 2:
-            self.zoom *= (zoom / self.zoom) ** share
+            # The view's edges move in straight lines, so that what both views hold is never lost on the way.
+            self.zoom = 1 / ((1 - share) / self.zoom + share / zoom)
             self.follow((self.centre + way * share).tolist())
 
     def to_screen(self, point: Pair) -> Pair:

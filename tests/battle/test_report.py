@@ -1,0 +1,62 @@
+import pytest
+
+from nero.arena.level import BattleSetup, Level
+from nero.arena.team import Team
+from nero.battle.match import play_series
+from nero.battle.report import Series, Tally, what_to_train
+from nero.battle.squad import pick_squad
+from nero.files.library import Library
+from nero.neat.genome import make_genome
+
+CLOSE_QUARTERS = Level(size=(60, 40), battle=BattleSetup(seconds=20))
+STATUES = Team("Statues", (make_genome([]),))
+
+
+def played(teams, rounds, level=CLOSE_QUARTERS):
+    series = Series(teams, level, rounds, seed=3)
+    while not series.over:
+        series.record(series.next_match())
+    return series
+
+
+def test_figures_follow_a_team_from_side_to_side_and_a_decided_series_stops():
+    series = played((STATUES, Library().team("chargers")), 5)
+    assert (series.wins, series.played, series.leader) == ([0, 3], 3, 1)
+    statues, chargers = series.total(0), series.total(1)
+    assert (statues.robots, statues.shots) == (60, 0)
+    assert chargers.hits == statues.hits_taken >= 5 * (60 - statues.survivors) > 0
+    assert "hardly fired" in series.advice(0)
+
+
+def test_a_series_is_the_one_that_the_command_line_plays():
+    teams = Library().team("chargers"), Library().team("rookies")
+    series = played(teams, 5)
+    assert tuple(series.wins) == play_series(teams, CLOSE_QUARTERS, series.played, 3).wins
+
+
+def test_draws_use_up_rounds():
+    series = played((STATUES, STATUES), 3, Level(battle=BattleSetup(seconds=1)))
+    assert (series.wins, series.played, series.leader) == ([0, 0], 3, None)
+
+
+def test_a_mixed_squad_is_reported_by_source_team():
+    mix = pick_squad("Mix", [(STATUES, 0)] + [(Library().team("chargers"), index) for index in range(3)])
+    series = played((mix, STATUES), 1)
+    statues, chargers = series.platoons[0].values()
+    assert (statues.robots, statues.hits, chargers.robots) == (5, 0, 15)
+    assert series.advice(0).endswith("did best and Statues worst.")
+
+
+@pytest.mark.parametrize(
+    ("shots", "hits", "taken", "expected"),
+    [
+        (5, 0, 100, "hardly fired"),
+        (900, 3, 4, "Approach enemy with walls"),
+        (200, 100, 60, "stronger opponent"),
+        (400, 40, 100, "Hit target against a moving rover"),
+        (80, 40, 100, "Avoid fire"),
+    ],
+)
+def test_advice_names_the_weakness(shots, hits, taken, expected):
+    enemy = Tally(20, 10, shots=2 * taken, hits=taken, hits_taken=hits)
+    assert expected in what_to_train(Tally(20, 0, shots, hits, taken), enemy, walls=True)
