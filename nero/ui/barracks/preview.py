@@ -37,6 +37,7 @@ class Preview:
         self._restart()
 
     def build(self, screen: Screen, box: Box) -> None:
+        box.h = min(box.h, box.w * 3 // 4 + 26)
         caption = box.cut_bottom(20, 6)
         Label(screen, caption.cut_right(110), self._score, theme.GOOD, bold=True, align="right")
         Label(screen, caption, self._task, theme.MUTED, tip=self._task)
