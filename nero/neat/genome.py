@@ -20,6 +20,13 @@ FIRST_HIDDEN = 512
 FIRST_ADVICE = 2**29  # Hidden nodes from here up were compiled from advice. Mutation makes none of them.
 LAST_NODE = 2**30 - 1
 
+# A brain can have several modes: sets of outputs, each with a preference neuron. On every tick the mode with
+# the highest preference acts. Their ids lie just below those of advice, MODE_NODES to a mode: its outputs,
+# and last its preference. Mode 0's outputs are the ordinary ones.
+MAX_MODES, MODE_NODES = 8, 8
+PREFERENCE = MODE_NODES - 1
+FIRST_MODE = FIRST_ADVICE - MAX_MODES * MODE_NODES
+
 MAX_LINKS = 4096  # Per genome. Evolved brains have about a hundred.
 MAX_WEIGHT = 1e6
 
@@ -49,7 +56,10 @@ def marking(gene: Record) -> int:
 
 
 def make_genome(links: Iterable[Link]) -> Genome:
-    genes = np.array(list(links), dtype=GENE)
+    return sort_genes(np.array(list(links), dtype=GENE))
+
+
+def sort_genes(genes: Records) -> Genome:
     return genes[np.lexsort((genes["recurrent"], genes["source"], genes["target"]))]
 
 

@@ -13,7 +13,16 @@ import numpy as np
 
 from nero.jit import Floats, Ints, Records, int64, kernel
 from nero.neat.genes import list_hidden, position
-from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, Genome, hidden_nodes
+from nero.neat.genome import (
+    FIRST_ADVICE,
+    FIRST_HIDDEN,
+    FIRST_MODE,
+    FIRST_OUTPUT,
+    MODE_NODES,
+    PREFERENCE,
+    Genome,
+    hidden_nodes,
+)
 
 MAX_WAKING_PASSES = 19
 
@@ -30,7 +39,13 @@ LAYERED = Arithmetic("layered-tanh", synchronous=False)
 SYNCHRONOUS = Arithmetic("synchronous-logistic", synchronous=True)
 
 LINK = np.dtype([("weight", np.float64), ("source", np.uint32)], align=True)  # source: index in the row.
-NEURON = np.dtype([("place", np.uint32), ("end", np.uint32)])  # Index in the row; one past its last link.
+NEURON = np.dtype(
+    [
+        ("place", np.uint32),  # Index in the row.
+        ("end", np.uint32),  # One past its last link.
+        ("role", np.int32),  # Its id less FIRST_MODE if it belongs to a mode, and otherwise -1.
+    ]
+)
 SHAPE = np.dtype(
     [
         ("inputs", np.int64),
@@ -38,6 +53,7 @@ SHAPE = np.dtype(
         ("neurons", np.int64),
         ("hidden", np.int64),
         ("synchronous", np.bool_),
+        ("has_modes", np.bool_),
     ],
     align=True,
 )
@@ -50,7 +66,7 @@ class Networks:
         self, genomes: Sequence[Genome], bodies: int, inputs: int, outputs: int, arithmetic: Arithmetic
     ) -> None:
         self.genomes = list(genomes)
-        self.shapes = np.array([(inputs, outputs, 0, 0, arithmetic.synchronous)] * len(genomes), SHAPE)
+        self.shapes = np.array([(inputs, outputs, 0, 0, arithmetic.synchronous, False)] * len(genomes), SHAPE)
         self.links = np.zeros((len(genomes), 0), LINK)
         self.neurons = np.zeros((len(genomes), 0), NEURON)
         self.values = np.zeros((bodies, inputs))
@@ -119,7 +135,26 @@ def activate(
             for output in range(shape.outputs):
                 asleep |= not values[body, first + 2 * count + output]
         if not asleep:
-            return
+            break
+    if not shape.has_modes:
+        return
+
+    # A neuron that no link names reads 0. Of modes that are liked equally, the first acts.
+    chosen, highest = 0, 0.0
+    for i in range(count):
+        if neurons[brain, i].role == PREFERENCE:
+            highest = values[body, neurons[brain, i].place]
+    for i in range(count):
+        role, value = neurons[brain, i].role, values[body, neurons[brain, i].place]
+        if role > 0 and role % MODE_NODES == PREFERENCE:
+            mode = role // MODE_NODES
+            if value > highest or (value == highest and mode < chosen):
+                chosen, highest = mode, value
+    for output in range(shape.outputs if chosen else 0):
+        values[body, first + output] = 0.0
+        for i in range(count):
+            if neurons[brain, i].role == chosen * MODE_NODES + output:
+                values[body, first + output] = values[body, neurons[brain, i].place]
 
 
 @kernel
@@ -140,7 +175,7 @@ def _compile(genome: Genome, brain: int, shapes: Records, neurons: Records, link
     count = shape.outputs + len(hidden)
     if count > neurons.shape[1] or len(genome) > links.shape[1]:
         return False
-    shape.neurons, shape.hidden = count, len(hidden)
+    shape.neurons, shape.hidden, shape.has_modes = count, len(hidden), False
     done = np.zeros(count, np.bool_)
     placed = end = 0
     while placed < count:
@@ -165,5 +200,8 @@ def _compile(genome: Genome, brain: int, shapes: Records, neurons: Records, link
             if ready:
                 done[index], end = True, written
                 neurons[brain, placed].place, neurons[brain, placed].end = shape.inputs + index, end
+                in_mode = FIRST_MODE <= node < FIRST_ADVICE
+                neurons[brain, placed].role = node - FIRST_MODE if in_mode else -1
+                shape.has_modes |= in_mode
                 placed += 1
     return True
