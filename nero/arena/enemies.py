@@ -45,6 +45,7 @@ def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: 
         robots["kind"] = _KINDS[enemy.kind]
         robots["controller"] = robots["script"] = _script(enemy)
         robots["armed"] = enemy.armed and enemy.kind != "target"
+        robots["armoured"] = enemy.armoured
         robots["base_heading"] = math.radians(enemy.heading)
         if enemy.kind == "rival":
             brains = [brain for name in enemy.teams for brain in rivals[name].brains[: rules.squad_size]]

@@ -75,6 +75,7 @@ class Enemy(Part, frozen=True):
     at: Point
     heading: Annotated[float, Meta(ge=-360, le=360)] = 180.0
     armed: bool = True  # Targets never are.
+    armoured: bool = False  # Aiming at it and hitting it earn nothing.
     # Turrets:
     sweep: Literal["narrow", "wide", "tracking"] = "narrow"
     # Rovers. A path runs from `at` through its points and back to `at`. A circle passes through `at`.

@@ -102,7 +102,7 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
                 ahead, left = relative(robot, enemy.x, enemy.y)
                 distance = blip(values, i, ENEMY_RADAR, ahead, left)
                 robot.enemy_distance = min(robot.enemy_distance, distance)
-                if not robot.on_target and in_line(arena, ahead, left):
+                if not robot.on_target and in_line(arena, ahead, left) and not enemy.armoured:
                     robot.on_target = in_sight(walls, robot.x, robot.y, enemy.x, enemy.y)
                 if enemy.gun_reach > 0:
                     sense_gun(values, i, robot, enemy, ahead, left)

@@ -45,6 +45,7 @@ ROBOT = np.dtype(
         ("waypoint", np.int64),
         # The gun.
         ("armed", np.bool_),
+        ("armoured", np.bool_),  # Hits on it do not score.
         ("reload_time", np.int64),
         ("reloading", np.int64),
         ("gun_reach", np.float64),  # How far a shot would fly before a wall or its range stops it.

@@ -93,7 +93,7 @@ def record_hit(arena: Record, shooter: Record, victim: Record) -> None:
     shooter.shot_hit = True
     if shooter.side == victim.side:
         shooter.friends_hit += 1
-    else:
+    elif not victim.armoured:
         shooter.hits_scored += 1
     victim.hits_taken += 1
     victim.hurt_age = 0
