@@ -82,8 +82,15 @@ class World:
 
     def step(self) -> None:
         """One tick: sense, think, act, move the bodies, resolve the shots."""
+        self.sense()
+        self.act()
+
+    def sense(self) -> None:
+        self.rules.sense(self.arena, self.robots, self.flags, self.terrain, self.networks.values)
+
+    def act(self) -> None:
+        """The rest of a tick, for callers that choose actions after seeing what the robots sense."""
         arena, robots, networks, walls = self.arena, self.robots, self.networks, self.terrain.walls
-        self.rules.sense(arena, robots, self.flags, self.terrain, networks.values)
         decide(
             arena,
             robots,

@@ -88,14 +88,19 @@ class Match:
         world, end = self.world, self.world.tick + ticks
         while self.result is None and world.tick < end:
             world.step()
-            decided = self.territory.update() if self.territory else 0 in self.standing
-            if decided or world.tick >= self.last_tick:
-                first, second = self.score or self.standing
-                toss = below(world.rng, 2) if world.rules.tosses_for_ties else None
-                winner = toss if first == second else int(second > first)
-                self.result = Result(winner, self.standing, world.tick, self.score)
+            self.referee()
             if self.on_tick:
                 self.on_tick()
+
+    def referee(self) -> None:
+        """After each tick: move the territory on, and set `result` if the battle is over."""
+        world = self.world
+        decided = self.territory.update() if self.territory else 0 in self.standing
+        if decided or world.tick >= self.last_tick:
+            first, second = self.score or self.standing
+            toss = below(world.rng, 2) if world.rules.tosses_for_ties else None
+            winner = toss if first == second else int(second > first)
+            self.result = Result(winner, self.standing, world.tick, self.score)
 
     def finish(self) -> Result:
         self.run(math.inf)
