@@ -14,6 +14,7 @@ from nero.files.documents import blaming
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team
+from nero.neat.methods import METHODS
 from nero.neat.settings import PRESETS
 from nero.training.lessons import Lesson
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, change_settings, read_plan, with_lesson
@@ -36,6 +37,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
+@click.option("--method", type=click.Choice(list(METHODS), case_sensitive=False), help="How brains are bred.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change one evolution setting.")
 @click.option(
     "--advice",
@@ -58,6 +60,7 @@ def command(
     robots: int | None,
     rewards: tuple[str, ...],
     preset: str | None,
+    method: str | None,
     settings: tuple[str, ...],
     advice: tuple[str, ...],
     recordings: tuple[str, ...],
@@ -81,7 +84,7 @@ def command(
     team_ref = team_ref or plan.team
     team = library.team(team_ref) if team_ref else None
     with blaming("--set"):
-        changes = plan.settings | _pairs(settings)
+        changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
         change_settings(PRESETS[plan.preset], changes)
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library)

@@ -43,3 +43,8 @@ def below(rng: Rng, count: int) -> int:
 def normal(rng: Rng) -> float:
     """Mean 0 and deviation 1, bell-shaped: the sum of four uniform draws, which needs no logarithm."""
     return (uniform(rng) + uniform(rng) + uniform(rng) + uniform(rng) - 2.0) * math.sqrt(3.0)
+
+
+def generator(rng: Rng) -> np.random.Generator:
+    """For code that draws whole arrays at once. It takes its seed from `rng`."""
+    return np.random.default_rng(int(uniform(rng) * 2**53))

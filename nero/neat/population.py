@@ -1,7 +1,8 @@
-"""The rtNEAT population: a fixed number of slots whose genomes are replaced one at a time."""
+"""A population: a fixed number of slots that hold genomes, sorted into species, and rtNEAT's step."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,10 +16,21 @@ from nero.neat.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
 from nero.neat.variation import crossover, mutate, random_genome
 from nero.neat.wiring import Wiring
 
+GENERATION_SORTINGS = 5  # Each moves the species threshold by a step.
+
 
 def ticks_between_replacements(minimum_age: float, population: int, young_share: float) -> float:
     """The law of eligibility: at this pace, `young_share` of the brains are younger than `minimum_age`."""
     return minimum_age / (population * young_share)
+
+
+class Scores(NamedTuple):
+    """What breeding is told of the brains, by slot."""
+
+    fitness: Floats  # NaN for those too young to judge.
+    success: Floats  # From 0 to 1: how far each already does what is asked.
+    components: Floats  # (brains, components). Fitness is their sum by `weights`, less any penalty.
+    weights: Floats
 
 
 class Population:
@@ -27,11 +39,7 @@ class Population:
     ) -> None:
         """Start from the first `size` founders, filled up with their offspring, or else at random."""
         self.wiring = wiring
-        self.settings = pack(settings)
-        self._gentle = pack(
-            replace(settings, pattern_mutation=0, rescale=0, reverse=0, add_node=0, add_link=0)
-        )
-        self._faithful = settings.faithful
+        self.configure(settings)
         self.rng = rng
         self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
         self.members = np.zeros(size, MEMBER)
@@ -52,6 +60,13 @@ class Population:
     def __len__(self) -> int:
         return len(self.genomes)
 
+    def configure(self, settings: Settings) -> None:
+        self.rates = settings
+        self.settings = pack(settings)
+        self._gentle = pack(
+            replace(settings, pattern_mutation=0, rescale=0, reverse=0, add_node=0, add_link=0)
+        )
+
     def put(self, slot: int, genome: Genome) -> None:
         """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
         if len(genome) > self._genes.shape[1]:
@@ -67,8 +82,33 @@ class Population:
         self._born, self.members["serial"][slot] = born, serial
         self.speciate()
 
-    def mutant(self, genome: Genome) -> Genome:
-        return mutate(genome, self.wiring, self.settings, self.rng)
+    def put_generation(self, children: Mapping[int, Genome]) -> list[int]:
+        """Place many newborns, sort them into species, and return their slots."""
+        for slot, genome in children.items():
+            self.put(slot, genome)
+        self.settle_species(GENERATION_SORTINGS)
+        return list(children)
+
+    def mutant(self, genome: Genome, gently: bool = False) -> Genome:
+        return mutate(genome, self.wiring, self._gentle if gently else self.settings, self.rng)
+
+    def draw_milestone(self) -> Genome | None:
+        """One of the brains kept aside, as often as a child is to have one for a parent."""
+        if self.milestones and uniform(self.rng) < self.rates.milestone_share:
+            return self.milestones[below(self.rng, len(self.milestones))]
+        return None
+
+    def draw_gentle(self, success: float) -> bool:
+        """Whether a child is only nudged, given how far its parent already does what is asked."""
+        return uniform(self.rng) < self.rates.faithful * success
+
+    def child(self, first: int, second: int, success: Floats | None) -> Genome:
+        """Of the brains in two slots, the fitter first."""
+        fitter, other = self.genomes[first], self.genomes[second]
+        if (milestone := self.draw_milestone()) is not None:
+            fitter, other = milestone, fitter
+        gently = success is not None and self.draw_gentle(success[first])
+        return self.mutant(crossover(fitter, other, self.settings, self.rng), gently)
 
     def nearest(self, slot: int, count: int) -> list[int]:
         """The other slots whose weights are most like this one's, closest first."""
@@ -88,9 +128,9 @@ class Population:
     def speciate(self) -> None:
         speciate(self._genes, self.members, self._distances, self._taxonomy, self.settings)
 
-    def settle_species(self) -> None:
+    def settle_species(self, sortings: int = 60) -> None:
         """After many members change at once, give the threshold time to find its level."""
-        for _ in range(60):
+        for _ in range(sortings):
             self.speciate()
 
     def replace_one(self, fitness: Floats, success: Floats | None = None) -> int:
@@ -100,12 +140,7 @@ class Population:
         0 to 1, is how far each already does what is asked: the children of those are changed less.
         """
         slot, first, second = choose_replacement(fitness, self.members, self.settings, self.rng)
-        fitter, other = self.genomes[first], self.genomes[second]
-        if self.milestones and uniform(self.rng) < self.settings["milestone_share"][0]:
-            fitter, other = self.milestones[below(self.rng, len(self.milestones))], fitter
-        gently = success is not None and uniform(self.rng) < self._faithful * success[first]
-        child = crossover(fitter, other, self.settings, self.rng)
-        self.put(slot, mutate(child, self.wiring, self._gentle if gently else self.settings, self.rng))
+        self.put(slot, self.child(first, second, success))
         self.speciate()
         return slot
 

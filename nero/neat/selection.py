@@ -94,14 +94,21 @@ def choose_replacement(
     fitness: Floats, members: Records, settings: Records, rng: Rng
 ) -> tuple[int, int, int]:
     """(removed, fitter parent, other parent). At least two brains must have been judged."""
-    rates = settings[0]
-    shifted, species = shift(fitness, rates.pressure), number_species(members)
+    shifted, species = shift(fitness, settings[0].pressure), number_species(members)
     worst = choose_worst(shifted, species, members)
     shifted[worst] = 0
+    fitter, other = choose_parents(shifted, species, settings, rng)
+    return worst, fitter, other
+
+
+@kernel
+def choose_parents(shifted: Floats, species: Ints, settings: Records, rng: Rng) -> tuple[int, int]:
+    """The fitter first. A child of one parent has the same one twice."""
+    rates = settings[0]
     home = choose_species(shifted, species, rng)
     first = second = choose_parent(shifted, species, home, rates.parent_share, rng)
     if uniform(rng) >= rates.mutation_only:
         if uniform(rng) < rates.interspecies:
             home = choose_species(shifted, species, rng)
         second = choose_parent(shifted, species, home, rates.parent_share, rng)
-    return (worst, first, second) if shifted[first] >= shifted[second] else (worst, second, first)
+    return (first, second) if shifted[first] >= shifted[second] else (second, first)

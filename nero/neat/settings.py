@@ -1,12 +1,13 @@
 """Every evolution setting, with its range, default and meaning."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 
 from nero.jit import Records  # Read by kernels.
+from nero.neat.genome import MAX_MODES
 
 
 def _chance(meaning: str) -> Meta:
@@ -18,6 +19,9 @@ def _between(low: float, high: float, meaning: str) -> Meta:
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    method: Annotated[Literal["rtneat", "neat", "esp", "pareto"], Meta(description="How brains are bred")] = (
+        "rtneat"
+    )
     spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
 
     # The law of eligibility: one replacement every M / (P x I) ticks.
@@ -65,6 +69,16 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
     prune: Annotated[float, _chance("Chance for each hidden neuron of being removed")] = 0.01
+
+    # Read by one method only.
+    elite_share: Annotated[float, _between(0, 0.9, "neat: best share of a species that lives on")] = 0.2
+    esp_neurons: Annotated[int, _between(1, 32, "esp: hidden neurons, each with its own population")] = 4
+    esp_trials: Annotated[int, _between(1, 50, "esp: networks that each neuron is tried in")] = 3
+    point_mutation: Annotated[float, _chance("esp: chance for each weight of a jump")] = 0.05
+    max_modes: Annotated[int, _between(1, MAX_MODES, "pareto: most output modes in one brain")] = 4
+    add_mode: Annotated[float, _chance("pareto: chance of a new mode with a preference neuron")] = 0.1
+    shift_preference: Annotated[float, _chance("pareto: chance of changing when a mode acts")] = 0.3
+    merge_nodes: Annotated[float, _chance("pareto: chance of merging two hidden neurons")] = 0.05
 
 
 # OpenNERO's settings, with everything that this game adds to rtNEAT switched off.

@@ -44,44 +44,65 @@ TURNING_TIME = TICKS_PER_SECOND  # Progress in it is mostly the luck of the firs
 STALE_WALK = 3  # Cells that an enemy may move before the walks to it are worked out again.
 
 
-class Lives:
-    def __init__(self, world: World, brains: int, forgetting: float) -> None:
-        self.world = world
-        self.pages = np.zeros(brains, PAGE)
-        self.pages["on_field"][: world.crew_size] = True
-        self._lives = np.zeros(world.crew_size, LIFE)
-        self._drill = one_record(DRILL, forgetting=forgetting)
-        self.follow_level()
-        self.restart_all()
+class Course:
+    """What the kernels need to score a level: its goal and preferences, and the way to each target."""
 
-    @property
-    def evaluations(self) -> int:
-        return int(self._drill["evaluations"][0])
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.drill = one_record(DRILL)
+        self.follow_level()
 
     def follow_level(self) -> None:
-        """Take in the world's level after an edit. Lives under way are scored afresh from here on."""
-        world, level, drill = self.world, self.world.level, self._drill
+        """Take in the world's level, at the start and after an edit."""
+        world, level, drill = self.world, self.world.level, self.drill
         cell = path_cell(level.size, world.rules.robot_radius)
         drill["goal"], drill["preferred"] = pack_goal(level), rewards.pack_preferences(level)
         drill["lifetime"] = round(level.lifetime * TICKS_PER_SECOND)
         drill["path_cell"], drill["flags"] = cell, len(level.flags)
         flags = np.array([flag.at for flag in level.flags], dtype=np.float64).reshape(-1, 2)
-        self._targets = np.concatenate([flags, self._enemy_places()])
+        self.targets = np.concatenate([flags, self._enemy_places()])
         shape = math.ceil(level.size[1] / cell), math.ceil(level.size[0] / cell)
-        self._walks = np.full((2, *shape), np.inf)
+        self.walks = np.full((2, *shape), np.inf)
         self._free = free_cells(world.terrain.walls, *shape, cell)
         self._walked_to = self._enemy_places()
         self._find_walks(FLAG_WALKS, flags)
         self._find_walks(ENEMY_WALKS, self._walked_to)
-        _interrupt(drill, self._lives, world.robots)
 
     def follow_enemies(self) -> None:
         """Call now and then, so that walking distances keep up with enemies that move."""
         if len(self.world.terrain.walls) > BOUNDARY_WALLS and len(self._walked_to):
-            places = self._targets[self._drill["flags"][0] :]
-            if np.abs(places - self._walked_to).max() > STALE_WALK * self._drill["path_cell"][0]:
+            places = self.targets[self.drill["flags"][0] :]
+            if np.abs(places - self._walked_to).max() > STALE_WALK * self.drill["path_cell"][0]:
                 self._walked_to = places.copy()
                 self._find_walks(ENEMY_WALKS, places)
+
+    def _enemy_places(self) -> Floats:
+        enemies = self.world.robots[self.world.crew_size :]
+        return np.stack([enemies["x"], enemies["y"]], axis=1)
+
+    def _find_walks(self, kind: int, targets: Floats) -> None:
+        walls = self.world.terrain.walls
+        if len(walls) > BOUNDARY_WALLS:
+            spread_distances(self.walks[kind], self._free, walls, targets, self.drill["path_cell"][0])
+
+
+class Lives(Course):
+    def __init__(self, world: World, brains: int, forgetting: float) -> None:
+        self.pages = np.zeros(brains, PAGE)
+        self.pages["on_field"][: world.crew_size] = True
+        self._lives = np.zeros(world.crew_size, LIFE)
+        super().__init__(world)
+        self.drill["forgetting"] = forgetting
+        self.restart_all()
+
+    @property
+    def evaluations(self) -> int:
+        return int(self.drill["evaluations"][0])
+
+    def follow_level(self) -> None:
+        """Lives under way are scored afresh from here on."""
+        super().follow_level()
+        _interrupt(self.drill, self._lives, self.world.robots)
 
     def restart_all(self) -> None:
         self.world.robots["active"][: self.world.crew_size] = False  # Clears the factory.
@@ -95,25 +116,16 @@ class Lives:
     def step(self) -> None:
         world = self.world
         _live(
-            self._drill, self._lives, self.pages, self._targets, self._walks,
+            self.drill, self._lives, self.pages, self.targets, self.walks,
             world.arena, world.robots, world.terrain.walls, world.networks.values, world.rng,
         )  # fmt: skip
 
     def _restart(self, newborn: int, body: int) -> None:
         world = self.world
         _begin_anew(
-            newborn, body, self._drill, self._lives, self.pages,
+            newborn, body, self.drill, self._lives, self.pages,
             world.arena, world.robots, world.terrain.walls, world.networks.values, world.rng,
         )  # fmt: skip
-
-    def _enemy_places(self) -> Floats:
-        enemies = self.world.robots[self.world.crew_size :]
-        return np.stack([enemies["x"], enemies["y"]], axis=1)
-
-    def _find_walks(self, kind: int, targets: Floats) -> None:
-        walls = self.world.terrain.walls
-        if len(walls) > BOUNDARY_WALLS:
-            spread_distances(self._walks[kind], self._free, walls, targets, self._drill["path_cell"][0])
 
 
 @kernel
@@ -131,9 +143,7 @@ def _live(
 ) -> None:
     drill, arena = drills[0], arenas[0]
     drill.tick += 1
-    for i in range(len(lives), len(robots)):
-        targets[drill.flags + i - len(lives), 0] = robots[i].x
-        targets[drill.flags + i - len(lives), 1] = robots[i].y
+    track_enemies(drill, targets, robots, len(lives))
     for body in range(len(lives)):
         robot, life = robots[body], lives[body]
         rewards.tally_tick(life.tally, robot, arena, drill.preferred)
@@ -173,9 +183,30 @@ def _score_stretch(
     walls: Floats,
     arrived: bool,
 ) -> None:
-    tally, preferred, cell = life.tally, drill.preferred, drill.path_cell
+    tally = life.tally
     if not arrived and 2 * tally.ticks * STRETCHES < drill.lifetime:
         return  # An edit left too little of this stretch to judge by.
+    settle_tally(drill, tally, robot, arena, targets, walks, walls)
+    life.scored = True
+    for stretch in range(life.stretch, STRETCHES if arrived else life.stretch + 1):
+        record(page, stretch, tally.sums, drill.forgetting)
+        if arrived:
+            rewards.credit_arrival(tally, robot, arena, drill.goal, drill.preferred)
+
+
+@kernel
+def track_enemies(drill: Record, targets: Floats, robots: Records, crew: int) -> None:
+    for i in range(crew, len(robots)):
+        targets[drill.flags + i - crew, 0] = robots[i].x
+        targets[drill.flags + i - crew, 1] = robots[i].y
+
+
+@kernel
+def settle_tally(
+    drill: Record, tally: Record, robot: Record, arena: Record, targets: Floats, walks: Floats, walls: Floats
+) -> None:
+    """Close a tally, with the progress that the robot has made since it was opened."""
+    preferred, cell = drill.preferred, drill.path_cell
     flags, enemies, band = (
         targets[: drill.flags],
         targets[drill.flags :],
@@ -184,11 +215,6 @@ def _score_stretch(
     to_enemy = rewards.progress(tally, robot, enemies, walls, walks[ENEMY_WALKS], cell, preferred.enemy, band)
     to_flag = rewards.progress(tally, robot, flags, walls, walks[FLAG_WALKS], cell, preferred.flag, band)
     rewards.close_tally(tally, robot, arena, to_enemy, to_flag)
-    life.scored = True
-    for stretch in range(life.stretch, STRETCHES if arrived else life.stretch + 1):
-        record(page, stretch, tally.sums, drill.forgetting)
-        if arrived:
-            rewards.credit_arrival(tally, robot, arena, drill.goal, preferred)
 
 
 @kernel

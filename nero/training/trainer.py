@@ -18,7 +18,8 @@ from nero.files.library import Library
 from nero.jit import Records
 from nero.neat.chance import make_rng
 from nero.neat.genome import Genome
-from nero.neat.population import Population
+from nero.neat.methods import METHODS
+from nero.neat.population import Population, Scores
 from nero.neat.settings import PRESETS, Settings
 from nero.training import pace, scorebook
 from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
@@ -83,9 +84,9 @@ class Trainer:
         self._library = library
         self._rivals = load_rivals(level, library)
         self._earlier_seconds = team.trained_seconds if team else 0.0
-        self.population = Population(
-            size, wiring_for(level), settings, make_rng(seed), team.brains if team else ()
-        )
+        wiring, rng = wiring_for(level), make_rng(seed)
+        founders = team.brains if team else METHODS[settings.method].founders(size, wiring, settings, rng)
+        self.population = Population(size, wiring, settings, rng, founders)
         self.population.milestones = team.milestones if team else ()
         self.world = World(lay_out(level, seed), self.population.genomes, [robots], seed, self._rivals)
         self._lives = Lives(self.world, size, settings.forgetting)
@@ -134,9 +135,8 @@ class Trainer:
             world.step()
             lives.step()
             self._births_due += self._births_per_tick
-            while self._births_due >= 1:
-                self._births_due -= 1
-                self._breed()
+            while self._births_due >= self._brood:
+                self._births_due -= self._brood if self._breed() else 1
             if self.tutor and self.tutor.pupils and world.tick % TICKS_PER_PUPIL == 0:
                 self._teach_one(self.tutor)
             if world.tick % TICKS_PER_SECOND == 0:
@@ -158,6 +158,16 @@ class Trainer:
         if level != old:
             subject, text = describe_edit(old, level)
             self._note_change(Change(self.seconds, text, level, subject))
+
+    def configure(self, settings: Settings) -> None:
+        """Breed by other settings, or another method, from here on. The brains and their scores stay."""
+        if settings.spare_brains != self.settings.spare_brains:
+            raise NeroError("The number of spare brains is fixed when training starts.")
+        text = f"method {settings.method}" if settings.method != self.settings.method else "settings changed"
+        self.settings, self._births_due = settings, 0.0
+        self.population.configure(settings)
+        self._lives.drill["forgetting"] = settings.forgetting
+        self._note_change(Change(self.seconds, text, self.level))
 
     def smite(self, robot: int) -> None:
         """Replace this robot's brain with a mutant of the best of the others, and mark down its close kin."""
@@ -277,16 +287,20 @@ class Trainer:
         """Slots, best first."""
         return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
 
-    def _breed(self) -> None:
-        # After a wipe, wait until enough brains have been judged again for the worst to be really bad.
-        if self._judge() >= max(2, len(self._fitness) // 4):
-            slot = self.population.replace_one(self._fitness, self._pages["passed"] * self._coverage)
+    def _breed(self) -> bool:
+        """False if too few brains have been judged yet."""
+        method, pages = METHODS[self.settings.method], self._pages
+        if self._judge() < method.quorum(len(pages)):
+            return False
+        scores = Scores(self._fitness, pages["passed"] * self._coverage, pages["z"], self._weights)
+        for slot in method.breed(self.population, scores):
             if self.tutor and self.tutor.imitation:
                 self.population.revise(
                     slot, self.tutor.remind(self.population.genomes[slot], self.dice(slot))
                 )
             self._send_out(slot)
             self.births += 1
+        return True
 
     def _teach_one(self, tutor: Tutor) -> None:
         slot, self.tutor = tutor.next_pupil()
@@ -314,6 +328,7 @@ class Trainer:
         self._set_pace()
 
     def _set_pace(self) -> None:
+        self._brood = METHODS[self.settings.method].brood(self.population_size)
         self._minimum_age = pace.minimum_age(self.settings, self.level, self.seconds - self._changed_at)
         self._births_per_tick = pace.births_per_tick(
             self.settings,
