@@ -34,7 +34,7 @@ class ArenaPicker:
             return
         levels = [entry for entry in self._library.levels() if entry.problem or entry.rules == rules]
         offered = [entry for entry in levels if entry.is_arena or not entry.shipped]
-        offered.sort(key=lambda entry: (not entry.shipped, entry.path.stem != "open"))
+        offered.sort(key=lambda entry: (not entry.shipped, entry.path.stem != rules_named(rules).arena))
         if not offered:
             raise NeroError(f'There is no arena with the "{rules}" rules.')
         self._choose(offered[0])

@@ -175,7 +175,8 @@ class BattleScreen(Screen):
             return
         self.driven = selected if selected in own else max(own, key=lambda robot: figures["health"][robot])
         self.match.world.take_control(self.driven)
-        self.display.view.selected = self.display.view.followed = self.driven
+        self.display.view.selected = self.display.view.driven = self.driven
+        self.display.view.close_in()
         self.clock.speed = 1
         if lost:
             self.app.toast("Your robot was destroyed. You now drive another.")
@@ -183,5 +184,4 @@ class BattleScreen(Screen):
     def _hand_back(self) -> None:
         if self.driven is not None:
             self.match.world.release(self.driven)
-            self.driven = self.display.view.selected = None
-            self.display.view.close_in()
+            self.driven = self.display.view.selected = self.display.view.driven = None

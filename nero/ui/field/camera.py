@@ -47,25 +47,30 @@ class Camera:
 
     def pan(self, dx: float, dy: float) -> None:
         """Drag the field by this many pixels."""
-        self.follow((self.centre[0] - dx / self.scale, self.centre[1] + dy / self.scale))
+        x, y = self.centre[0] - dx / self.scale, self.centre[1] + dy / self.scale
+        self.centre = (min(max(x, 0), self.size[0]), min(max(y, 0), self.size[1]))
 
     def follow(self, point: Pair) -> None:
-        """Centre on a point, or on the nearest one that is on the field."""
-        self.centre = (min(max(point[0], 0), self.size[0]), min(max(point[1], 0), self.size[1]))
+        """Centre on a point, as nearly as can be done without showing what lies beyond the field."""
+        self.centre = tuple(self._inside(np.array(point), self.scale).tolist())
 
     def glide_to(self, points: Floats, share: float) -> None:
         """Move `share` of the way to the closest view that holds all the points, with room around them."""
         low, high = points.min(axis=0), points.max(axis=0)
         extent = high - low + FRAMING_ROOM * min(self.size)
         zoom = max(float((self.viewport.size / extent).min()) * self.zoom / self.scale, 1.0)
-        spare = np.maximum(self.size - np.divide(self.viewport.size, self.scale * zoom / self.zoom), 0) / 2
-        middle = np.divide(self.size, 2)
-        way = np.clip((low + high) / 2, middle - spare, middle + spare) - self.centre
+        way = self._inside((low + high) / 2, self.scale * zoom / self.zoom) - self.centre
         # A camera at rest lets the view keep its picture of the scenery.
         if abs(zoom / self.zoom - 1) > 0.02 or np.abs(way).max() * self.scale > 2:
             # The view's edges move in straight lines, so that what both views hold is never lost on the way.
             self.zoom = 1 / ((1 - share) / self.zoom + share / zoom)
-            self.follow((self.centre + way * share).tolist())
+            self.centre = tuple((self.centre + way * share).tolist())
+
+    def _inside(self, centre: Floats, scale: float) -> Floats:
+        middle = np.divide(self.size, 2)
+        spare = np.maximum(middle - np.divide(self.viewport.size, 2 * scale / MARGIN), 0)
+        nearest: Floats = np.clip(centre, middle - spare, middle + spare)
+        return nearest
 
     def to_screen(self, point: Pair) -> Pair:
         scale = self.scale

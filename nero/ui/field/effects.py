@@ -57,8 +57,8 @@ class Effects:
             self._stamp("spark", pixels[robot].tolist(), 0.7 + 0.7 * progress, FLAG, 1 - progress**2, robot)
         for robot, progress in self._running("hurt_age", EXPLOSION_TICKS, destroyed):
             at, spread = pixels[robot].tolist(), progress**0.5
-            self._stamp("smoke", at, 0.8 + 1.8 * spread, _SMOKE, 1 - progress, robot)
-            self._stamp("glow", at, 1.6 + 1.4 * spread, _FIRE, (1 - progress) ** 1.5)
+            self._stamp("smoke", at, 0.8 + 1.8 * spread, _SMOKE, 0.6 * (1 - progress), robot)
+            self._stamp("glow", at, 1.3 + 1.1 * spread, _FIRE, (1 - progress) ** 2)
             self._stamp("debris", at, 1 + 2.4 * spread, FLAG, 1 - progress, robot)
         arrivals = self._camera.to_pixels(places(self._figures, "arrival_x", "arrival_y"))
         for robot, progress in self._running("arrival_age", _ARRIVAL):

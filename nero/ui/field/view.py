@@ -46,6 +46,7 @@ class FieldView:
         self.camera = Camera()
         self.followed: int | None = None
         self.selected: int | None = None
+        self.driven: int | None = None  # It gets a line that shows where its gun points.
         self.framing = False  # Whether the camera keeps close to the robots, when it follows none.
         self.pixels: Floats = np.zeros((0, 2))  # Where each robot was last drawn.
         self._shown: list[int] = []
@@ -110,7 +111,7 @@ class FieldView:
         self._aim_camera(points, figures["active"])
         self.pixels = pixels = camera.to_pixels(points)
         self._sprite_size = size = max(
-            2 * round(2.6 * min(rules.robot_radius * camera.scale, 80)), _MIN_SPRITE
+            2 * round(2.15 * min(rules.robot_radius * camera.scale, 90) + 2), _MIN_SPRITE
         )
         in_view = (np.abs(pixels - camera.viewport.center) < np.add(camera.viewport.size, 2 * size) / 2).all(
             axis=1
@@ -138,6 +139,10 @@ class FieldView:
         effects.draw_bursts(pixels)
         if self.selected in self._shown:
             pygame.draw.aacircle(surface, WHITE, pixels[self.selected].tolist(), 0.5 * size + 3, 2)
+        if self.driven in self._shown:
+            angle, start = headings[self.driven], pixels[self.driven]
+            end = start + rules.gun_range * camera.scale * np.array((math.cos(angle), -math.sin(angle)))
+            shapes.dashes(surface, mix(WHITE, GROUND, 0.5), [start.tolist(), end.tolist()])
         surface.set_clip(clip)
 
     def _aim_camera(self, points: Floats, active: Bools) -> None:
