@@ -44,9 +44,7 @@ def speed(teams: dict[str, Team], options: argparse.Namespace) -> None:
     if options.peer:
         peer = json.loads(subprocess.check_output([sys.executable, options.peer]))["peer_us"]
         theirs = CPP_US * peer / CPP_PEER_US
-        print(
-            f"OpenNERO's C++, scaled by peer_us {peer:g}: {theirs:.1f} µs, {theirs / ours:.1f}x ours"
-        )
+        print(f"OpenNERO's C++, scaled by peer_us {peer:g}: {theirs:.1f} µs, {theirs / ours:.1f}x ours")
 
 
 def wins(first: Team, second: Team, rounds: int, seed: int) -> int:

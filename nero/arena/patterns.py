@@ -1,9 +1,11 @@
 """The wiring that evolution may use in a level: its live inputs, and smooth weight patterns over them."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
@@ -12,17 +14,30 @@ from nero.jit import Floats
 from nero.neat.wiring import Wiring, make_wiring
 
 SIDED_OUTPUT = "turn"  # The only output whose sign flips in a mirror.
-OUTPUT_ODDS = {"fire": 0.4, "gate": 0.05}  # These are switches, with less to learn than driving and turning.
+# Mutation attends to what a drill is about: a sensor or output that serves none of its topics is wired up
+# less often. The topics are the sliders that are not at zero, and "walls" if the level has any.
+IDLE_ODDS = 0.15
+OUTPUT_SERVES = {"fire": ("hit_target", "spare_friends"), "gate": ("stick_together",)}
+SWITCH_ODDS = 0.4  # Those two are switches, with less to learn than driving and turning.
 
 
 def wiring_for(level: Level) -> Wiring:
     armed = any(enemy.armed and enemy.kind != "target" for enemy in level.enemies)
-    present = {None: True, "enemy": bool(level.enemies), "flag": bool(level.flags), "gun": armed}
-    return _wiring(level.rules, frozenset(need for need, there in present.items() if there))
+    present = {None: True, "enemy": level.enemies, "flag": level.flags, "gun": armed}
+    walled = level.walls or (level.vary and (level.vary.walls or level.vary.maze))
+    topics = asdict(level.rewards) | {"walls": walled}
+    return _wiring(level.rules, _truths(present), _truths(topics))
 
 
-@functools.cache
-def _wiring(rules_name: str, present: frozenset[str | None]) -> Wiring:
+def _truths(table: Mapping[Any, object]) -> frozenset[str | None]:
+    return frozenset(key for key, value in table.items() if value)
+
+
+@functools.lru_cache(maxsize=256)
+def _wiring(rules_name: str, present: frozenset[str | None], topics: frozenset[str | None]) -> Wiring:
+    def attention(serves: tuple[str, ...]) -> float:
+        return IDLE_ODDS if serves and topics.isdisjoint(serves) else 1.0
+
     rules = rules_named(rules_name)
     live: list[int] = []
     patterns = []
@@ -31,10 +46,15 @@ def _wiring(rules_name: str, present: frozenset[str | None]) -> Wiring:
             continue
         first = rules.input_names.index(sensor.inputs[0])
         live += range(first, first + len(sensor.inputs))
-        for weights, sided in _shapes(sensor):
-            for output, name in enumerate(rules.output_names):
-                odds = sensor.odds * OUTPUT_ODDS.get(name, 1.0)
-                patterns.append((first, output, odds, sided != (name == SIDED_OUTPUT), weights.tolist()))
+        for output, name in enumerate(rules.output_names):
+            odds = attention(sensor.serves)
+            if name in OUTPUT_SERVES:
+                odds *= SWITCH_ODDS * attention(OUTPUT_SERVES[name])
+            for weights, sided in _shapes(sensor):
+                # A robot that meets a wall head on has to prefer one side, so that is no oddity.
+                steering_round = sensor.kind == "rays" and name == SIDED_OUTPUT
+                lopsided = sided != (name == SIDED_OUTPUT) and not steering_round
+                patterns.append((first, output, odds, lopsided, weights.tolist()))
     return make_wiring(live, len(rules.output_names), patterns)
 
 
@@ -50,5 +70,5 @@ def _shapes(sensor: Sensor) -> Iterator[tuple[Floats, bool]]:
     yield np.ones(len(angles)), False
     yield np.cos(angles).round(6), False
     yield front.round(2), False
-    yield side * np.minimum(np.abs(angles) / np.radians(45), 1) ** 0.5 * 2, True
+    yield side * np.minimum(np.abs(angles) / np.radians(45), 1) ** 0.5, True
     yield side * front.round(2) * 2, True

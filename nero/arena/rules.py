@@ -10,6 +10,8 @@ from nero.jit import Floats, Records
 from nero.neat.chance import Rng
 from nero.neat.network import Arithmetic
 
+Need = Literal["enemy", "flag", "gun"]
+
 
 @dataclass(frozen=True)
 class Sensor:
@@ -20,10 +22,10 @@ class Sensor:
     angles: tuple[float, ...] = ()  # Degrees, left positive: of each ray, or the middle of each slice.
     edges: tuple[tuple[float, float], ...] = ()  # Of each radar slice.
     reach: float = 0.0
-    needs: Literal["enemy", "flag", "gun"] | None = None  # It is silent in levels that have no such thing.
+    needs: Need | None = None  # It is silent in levels that have no such thing.
     sided: tuple[str, ...] = ()  # Values whose sign flips in a mirror.
     reads_distance: bool = False  # Its rays read distance / reach, and not 1 less that.
-    odds: float = 1.0  # How readily mutation wires it up, up to 1.
+    serves: tuple[str, ...] = ()  # Sliders, or "walls", that draw mutation's attention to it. None: any.
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nero.arena.rules import Sensor
+from nero.arena.rules import Need, Sensor
 from nero.arena.state import BRAIN, FAR
 from nero.arena.terrain import Terrain, clear_distance, in_sight, length, ray_distance, walls_near
 from nero.arena.weapons import in_line, opponents
@@ -21,30 +21,31 @@ NEAR_REACH = 60.0  # The "near" inputs fall from 1 at no distance to -1 at this 
 EXPOSURE_WIDTH = 2.5  # A robot this close to a line of fire is exposed to it.
 
 
-def _radar(thing: str, label: str, needs: str) -> Sensor:
+def _radar(thing: Need, label: str, serves: tuple[str, ...]) -> Sensor:
     bounds = list(zip((-SLICE_EDGES[0], *SLICE_EDGES), (*SLICE_EDGES, 180.0), strict=True))
     edges = (*bounds[:0:-1], bounds[0], *((-high, -low) for low, high in bounds[1:]))
     names = [name.format("left") for name in SLICE_NAMES[::-1]]
     names += [name.format("right") for name in SLICE_NAMES[1:]]
     inputs = tuple(f"{thing}_{name}" for name in names)
     middles = tuple((low + high) / 2 for low, high in edges)
-    return Sensor(f"{thing}_radar", label, "radar", inputs, middles, edges, needs=needs)  # type: ignore[arg-type]
+    return Sensor(f"{thing}_radar", label, "radar", inputs, middles, edges, needs=thing, serves=serves)
 
 
-def _rays(name: str, label: str, prefix: str, left: dict[str, int], needs: str | None = None) -> Sensor:
+def _rays(name: str, label: str, thing: str, left: dict[str, int], needs: Need | None, serves: str) -> Sensor:
     rays = left | {ray.replace("left", "right"): -angle for ray, angle in reversed(left.items())}
-    inputs, angles = tuple(f"{prefix}_{ray}" for ray in rays), tuple(map(float, rays.values()))
-    return Sensor(name, label, "rays", inputs, angles, reach=RAY_REACH, needs=needs)  # type: ignore[arg-type]
+    inputs, angles = tuple(f"{thing}_{ray}" for ray in rays), tuple(map(float, rays.values()))
+    return Sensor(name, label, "rays", inputs, angles, reach=RAY_REACH, needs=needs, serves=(serves,))
 
 
-_WALLS = _rays("rangefinders", "Walls", "wall", WALL_RAYS)
-_FIRE = _rays("line_of_fire", "Line of fire", "fire", FIRE_RAYS, "gun")
+_FIGHTING = ("approach_enemy", "hit_target", "avoid_fire")
+_WALLS = _rays("rangefinders", "Walls", "wall", WALL_RAYS, None, "walls")
+_FIRE = _rays("line_of_fire", "Line of fire", "fire", FIRE_RAYS, "gun", "avoid_fire")
 SENSORS = (
-    _radar("enemy", "Enemy radar", "enemy"),
-    Sensor("enemy_near", "Enemy near", "value", ("enemy_near",), needs="enemy"),
-    Sensor("on_target", "On target", "value", ("on_target",), needs="enemy"),
-    _radar("flag", "Flag radar", "flag"),
-    Sensor("flag_near", "Flag near", "value", ("flag_near",), needs="flag"),
+    _radar("enemy", "Enemy radar", _FIGHTING),
+    Sensor("enemy_near", "Enemy near", "value", ("enemy_near",), needs="enemy", serves=_FIGHTING),
+    Sensor("on_target", "On target", "value", ("on_target",), needs="enemy", serves=("hit_target",)),
+    _radar("flag", "Flag radar", ("approach_flag",)),
+    Sensor("flag_near", "Flag near", "value", ("flag_near",), needs="flag", serves=("approach_flag",)),
     _WALLS,
     _FIRE,
     Sensor(
@@ -53,7 +54,7 @@ SENSORS = (
         "value",
         ("friends_ahead", "friends_left", "friends_far"),
         sided=("friends_left",),
-        odds=0.25,  # Following the crowd pays at first and teaches nothing.
+        serves=("stick_together", "spare_friends"),
     ),
     Sensor("bias", "Bias", "value", ("bias",)),
 )

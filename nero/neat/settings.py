@@ -25,27 +25,27 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
 
     # The law of eligibility: one replacement every M / (P x I) ticks.
-    young_share: Annotated[float, _between(0.01, 0.9, "I: share of brains too young to judge")] = 0.35
-    settled_share: Annotated[float, _between(0.01, 0.9, "I once the whole team meets the goal")] = 0.03
+    young_share: Annotated[float, _between(0.01, 0.9, "I: share of brains too young to judge")] = 0.65
+    settled_share: Annotated[float, _between(0.01, 0.9, "I once the whole team meets the goal")] = 0.05
     minimum_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, just after a change")] = 0.2
     patient_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, long after a change")] = 1.0
-    patience: Annotated[float, _between(1, 1000, "Lifetimes over which M grows to patient_age")] = 20.0
+    patience: Annotated[float, _between(1, 1000, "Lifetimes over which M grows to patient_age")] = 30.0
 
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
     early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
-    doubt: Annotated[float, _between(0, 10, "Average lives added to each record, against luck")] = 0.2
+    doubt: Annotated[float, _between(0, 10, "Average lives added to each record, against luck")] = 0.15
 
     # Species.
-    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 4
+    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 5
     threshold: Annotated[float, _between(0.01, 1000, "First compatibility threshold")] = 12.0
     unmatched_distance: Annotated[float, _between(0, 100, "Distance per disjoint or excess gene")] = 1.0
-    weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 0.4
+    weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 1.0
 
     # Parents.
-    pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 3.0
+    pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 6.0
     parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.2
-    mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.25
+    mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.4
     averaging: Annotated[float, _chance("Chance that crossover averages weights, not picks them")] = 0.4
     interspecies: Annotated[float, _chance("Chance that the mate is of any species")] = 0.05
     milestone_share: Annotated[float, _chance("Chance that a child has a milestone parent")] = 0.15
@@ -53,18 +53,18 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # First brains.
     start_patterns: Annotated[
         float, _chance("Chance of each weight pattern in a first brain; 0 links every input at random")
-    ] = 0.5
-    start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 1.0
+    ] = 0.35
+    start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 2.5
 
     # Mutation.
     weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
-    weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.1
+    weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.05
     pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
-    pattern_power: Annotated[float, _between(0, 100, "Typical size of an added pattern")] = 1.0
+    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.7
     lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.2
-    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.3
+    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.15
     reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
-    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.6
+    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.5
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
@@ -88,7 +88,11 @@ PAPER = Settings(
     minimum_age=1.0,
     patient_age=1.0,
     forgetting=2.0,
+    target_species=4,
     threshold=4.0,
+    weight_distance=0.4,
+    mutation_only=0.25,
+    start_weight=1.0,
     pressure=1.0,
     interspecies=0.001,
     start_patterns=0.0,

@@ -11,6 +11,7 @@ from nero.neat.genome import FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
 from nero.neat.wiring import MAX_PATTERN_INPUTS, Wiring
 
 MAX_PATTERNS_PER_CHILD = 4
+LOUDEST = 12.0  # Patterns scale weights back to this. Ever larger ones would only make robots twitch.
 ROOM_TO_GROW = MAX_PATTERNS_PER_CHILD * MAX_PATTERN_INPUTS + 3  # Links that one child can gain.
 
 
@@ -68,9 +69,7 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
             if uniform(rng) >= rates.pattern_mutation:
                 break
             pattern = draw_pattern(wiring.patterns, rates, rng)
-            # Mostly small and a few bold, and large enough to be heard over the links already there.
-            size = normal(rng) * math.exp(0.7 * normal(rng)) * rates.pattern_power
-            count = add_pattern(genes, count, pattern, size * loudness(genes, count, pattern))
+            count = mutate_pattern(genes, count, pattern, rates.pattern_power, rng)
     if uniform(rng) < rates.add_node:
         count = add_node(genes, count, rng)
     if uniform(rng) < rates.add_link:
@@ -151,13 +150,26 @@ def draw_pattern(patterns: Records, rates: Record, rng: Rng) -> Record:
 
 
 @kernel
-def loudness(genes: Records, count: int, pattern: Record) -> float:
-    """Grows with the strongest link into a pattern's output, but more slowly, so weights cannot run away."""
-    strongest = 1.0
+def strongest_link(genes: Records, count: int, pattern: Record) -> float:
+    """Of those straight from the inputs to a pattern's output."""
+    strongest = 0.0
     for gene in genes[:count]:
-        if gene.target == FIRST_OUTPUT + pattern.output:
+        if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
             strongest = max(strongest, abs(gene.weight))
-    return math.sqrt(min(strongest, 25.0))
+    return strongest
+
+
+@kernel
+def mutate_pattern(genes: Records, count: int, pattern: Record, power: float, rng: Rng) -> int:
+    """Add a pattern, in proportion to the links that it competes with: mostly small, now and then bold."""
+    size = normal(rng) * math.exp(0.7 * normal(rng)) * power * max(strongest_link(genes, count, pattern), 2.0)
+    count = add_pattern(genes, count, pattern, size)
+    excess = strongest_link(genes, count, pattern) / LOUDEST
+    if excess > 1:
+        for gene in genes[:count]:
+            if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
+                gene.weight /= excess
+    return count
 
 
 @kernel

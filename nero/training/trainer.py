@@ -148,10 +148,9 @@ class Trainer:
         if level.rules != old.rules:
             check_rules(self.team("in training"), level)
         self._rivals = load_rivals(level, self._library, self._rivals | self.sparring)
-        self.level = level
+        self.level, self.population.wiring = level, wiring_for(level)
         if _drill(level) != _drill(old) or restart:
             self._judge()
-            self.population.wiring = wiring_for(level)
             self._lay_out(restart or (level.name, level.size, level.vary) != (old.name, old.size, old.vary))
             scorebook.wipe(self._pages)
         self.world.level = replace(self.world.level, rewards=level.rewards, name=level.name)
