@@ -5,6 +5,7 @@ Nothing here imports numba, which takes a while to load: the window must be up b
 
 import functools
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -224,6 +225,7 @@ def main() -> None:
         preferences, problem = read_preferences(), ""
     except NeroError as error:
         preferences, problem = Preferences(), str(error)
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "NERO")  # Task bars would show the name of the script.
     app = App(preferences)
     app.push(LoadingScreen(app, problem))
     app.run()

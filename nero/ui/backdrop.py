@@ -25,6 +25,7 @@ class Backdrop:
         first, second = (self._library.team(entry.path) for entry in random.sample(self._teams, 2))
         self.match = Match((first, second), self._level, seed=random.randrange(2**31))
         self._view, self._seconds_left = FieldView(), _LONGEST
+        self._view.framing = True
 
     def update(self, seconds: float) -> None:
         self._clock.advance(seconds)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _EVERYWHERE = (
     ("Esc", "Go back."),
     ("F1", "Show or hide this list."),
-    ("Wheel, arrows", "Nudge a slider. A double click resets it."),
+    ("Wheel, arrows", "Nudge a slider; a double click resets it."),
 )
 _ROW_HEIGHT = 24
 
@@ -23,8 +23,8 @@ _ROW_HEIGHT = 24
 class KeysHelp(Dialog):
     def __init__(self, app: "App", screen: Screen) -> None:
         super().__init__(app, "Keys and mouse")
-        keys = {hotkey.key: now(hotkey.description) for hotkey in screen.hotkeys}
-        self._entries = [*keys.items(), *screen.gestures, *_EVERYWHERE]
+        keys = [(hotkey.key, now(hotkey.description)) for hotkey in screen.hotkeys]
+        self._entries = list(dict([*keys, *screen.gestures, *_EVERYWHERE]).items())
 
     def build(self, area: Box) -> None:
         count = 1 if len(self._entries) <= 14 else 2

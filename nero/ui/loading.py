@@ -56,10 +56,12 @@ class LoadingScreen(Screen):
             self._thread.start()
         elif self._loaded.done():
             self._loaded.result()
+            from nero.ui.field.art import icon
             from nero.ui.menu import MainMenu
             from nero.ui.recovery import offer_autosave
 
             self.close()
+            self.app.window.set_icon(icon("rover", 64))
             self.app.push(MainMenu(self.app))
             offer_autosave(self.app)
             if self._settings_problem:

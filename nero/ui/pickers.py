@@ -35,5 +35,6 @@ def pick_team(app: "App", text: str, use: Callable[[Team], object]) -> None:
 
 
 def pick_level(app: "App", text: str, use: Callable[[Level], object]) -> None:
-    rows = [_row(entry, "") for entry in app.library.levels()]
+    entries = sorted(app.library.levels(), key=lambda entry: (entry.shipped, entry.is_arena))
+    rows = [_row(entry, "arena" if entry.is_arena else "drill") for entry in entries]
     _pick(app, "Load a level", text, rows, ".toml", lambda path: use(app.library.level(path)))

@@ -36,7 +36,7 @@ class SettingsDialog(Dialog):
 
         windowed, full = ("Window", "Play in a window."), ("Full screen", "Fill the whole screen.")
         row("Display", "full_screen", {False: windowed, True: full})
-        row("Interface scale", "scale", {s: (f"{s:.0%}", _SCALE_TIP) for s in (0.8, 0.9, 1.0, 1.1, 1.25)})
+        row("Interface scale", "scale", {s: (f"{s:.0%}", _SCALE_TIP) for s in (0.7, 0.8, 0.9, 1.0, 1.1)})
         row("Sound", "muted", {False: ("On", "Play sound effects."), True: ("Muted", "Play no sound.")})
         Slider(
             self,

@@ -130,3 +130,15 @@ class Driver:
     def resize(self, size):
         self.app.window.size = size
         self.frames(2, seconds=0)
+
+    def field(self, x, y):
+        """The pixel of a point on the field of the screen in view."""
+        return self.screen.view.camera.to_screen((x, y))
+
+    def train(self, seconds):
+        """Run the training screen flat out for at least this much game time, and pause it."""
+        trainer = self.screen.session.trainer
+        end = trainer.seconds + seconds
+        self.click("Max")
+        self.until(lambda: trainer.seconds >= end)
+        self.click("Pause")

@@ -81,10 +81,10 @@ def test_nothing_falls_through_a_panel_or_a_dialog(driver, bench):
 
 def test_no_hotkey_fires_while_typing_and_text_survives_a_resize(driver, bench):
     driver.click("Name")
-    driver.type("a 4.")
+    driver.type("a 4n")
     driver.resize((1600, 1000))
-    assert (bench.text, bench.clock.paused, bench.clock.speed) == ("a 4.", False, 1)
-    assert driver.find("Name", TextEntry).get_text() == "a 4."
+    assert (bench.text, bench.clock.paused, bench.clock.speed) == ("a 4n", False, 1)
+    assert driver.find("Name", TextEntry).get_text() == "a 4n"
     driver.press("Space")
     assert bench.clock.paused
 

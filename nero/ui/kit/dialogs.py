@@ -60,6 +60,9 @@ class Dialog(Screen):
     def cancel_button(self, text: str = "Cancel") -> None:
         self.button(text, self.back, "Go back and change nothing.  (Esc)")
 
+    def revealed(self) -> None:
+        self.rebuild()  # Gives the keyboard back to its text entry or list.
+
     def finish(self, action: Action) -> None:
         self.close()
         action()

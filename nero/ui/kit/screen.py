@@ -105,6 +105,7 @@ class Screen:
 
     def rebuild(self) -> None:
         self.widgets = []
+        pygame.key.set_repeat(0)  # The widget that has the focus turns it on.
         self.manager = _Manager(self)
         self.build(self.app.area)
 

@@ -75,13 +75,13 @@ def speed_bar(screen: Screen, box: Box, clock: TickClock) -> None:
         key="Space",
         selected=lambda: clock.paused,
     )
-    Button(screen, step, "Step", clock.step, "Run exactly one tick.", key=".")
+    Button(screen, step, "Step", clock.step, "Run exactly one tick.", key="N")
 
     def is_running_at(speed: float) -> bool:
         return clock.speed == speed and not clock.paused
 
     for number, (cell, speed) in enumerate(zip(box.columns(len(SPEEDS), 4), SPEEDS, strict=True), 1):
         text = "Max" if speed == FLAT_OUT else f"{speed}×"
-        pace = {1: "in real time", FLAT_OUT: "as fast as possible"}.get(speed, f"{speed} times as fast")
+        pace = {1: "in real time", FLAT_OUT: "as fast as possible"}.get(speed, f"at {speed}× speed")
         choose, lit = partial(clock.set_speed, speed), partial(is_running_at, speed)
         Button(screen, cell, text, choose, f"Run {pace}.", key=str(number), selected=lit)

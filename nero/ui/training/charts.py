@@ -1,6 +1,7 @@
 """Charts of a training run: two under the field, and all of them in a dialog that saves them as a picture."""
 
 import io
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -23,6 +24,7 @@ from nero.ui.saving import ask_and_write
 from nero.ui.training.session import Session
 
 _REDRAWS_PER_SECOND = 4
+_SPECIES_COLUMN = 8  # The narrowest, in interface units.
 _SHORTEST_SPAN = 30.0  # Game seconds across a chart.
 _PICTURE_SIZE, _PICTURE_SCALE = (1200, 720), 2
 
@@ -36,15 +38,16 @@ class Series:
     style: str = "{:.3g}"
 
 
-def _component(index: int, sample: Sample) -> float:
-    return float(sample.components[index])
+def _component(index: int, sample: Sample) -> float | None:
+    """Just after an edit no brain has a score, and all components read zero."""
+    return sample.components[index] if any(sample.components) else None
 
 
 PASS_RATE = Series("Met the goal", lambda sample: sample.pass_rate, theme.GOOD, (0, 1), "{:.0%}")
 REWARDS = [Series(component.label, partial(_component, index)) for index, component in enumerate(COMPONENTS)]
 SIZES = [
     Series("Links per brain", lambda sample: sample.mean_links, theme.WARNING),
-    Series("Hidden neurons per brain", lambda sample: sample.mean_hidden, theme.WARNING, style="{:.2f}"),
+    Series("Hidden neurons", lambda sample: sample.mean_hidden, theme.WARNING, style="{:.2f}"),
 ]
 
 
@@ -81,8 +84,10 @@ class _Plot:
             width = self.painter.text_width(change.text, 11)
             left = x + 5 if x + 5 + width <= free_until else x - 4 - width
             if named and left >= box.x and left + width <= free_until:
-                self.painter.text(Box(left, box.bottom - 17, width, 15), change.text, theme.MUTED, 11)
-                free_until = min(left, x) - 4
+                tag = Box(left - 2, box.bottom - 18, width + 4, 15)
+                self.painter.box(tag, theme.RAISED, 4)
+                self.painter.text(tag, change.text, theme.MUTED, 11, align="centre")
+                free_until = min(left, x) - 6
 
 
 def draw_series(painter: Painter, box: Box, history: History, series: Series, named: bool = True) -> None:
@@ -100,8 +105,8 @@ def draw_series(painter: Painter, box: Box, history: History, series: Series, na
     painter.area([(points[0][0], area.bottom - 1), *points, (points[-1][0], area.bottom - 1)], tint)
     if box.h > 110:
         painter.text(Box(area.x + 2, area.y, 60, 12), series.style.format(high), theme.FAINT, 10)
-    plot.mark_changes(named)
     painter.line(points, series.colour, 2)
+    plot.mark_changes(named)
     painter.dot(points[-1], 3, series.colour)
 
 
@@ -112,30 +117,36 @@ def draw_species(painter: Painter, box: Box, history: History) -> None:
     if not samples:
         return
     painter.text(plot.heading, str(len(samples[-1].species)), theme.TEXT, 14, bold=True, align="right")
-    xs = [plot.x(sample.seconds) for sample in samples]
-    # A long run has had hundreds of species, each alive for a stretch of it: only that stretch is drawn.
-    shares: dict[int, dict[int, float]] = {}
-    for index, sample in enumerate(samples):
-        total = sum(sample.species.values())
-        for species, members in sample.species.items():
-            shares.setdefault(species, {})[index] = members / total
-    floor = np.full(len(samples), float(area.bottom))
+    # Species come and go by the second, so each column is a mean over some samples.
+    size = -(-len(samples) * _SPECIES_COLUMN // area.w)
+    columns = [samples[start : start + size] for start in range(0, len(samples), size)]
+    xs = np.linspace(area.x, plot.x(samples[-1].seconds), len(columns)).tolist()
+    shares: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for index, column in enumerate(columns):
+        total = sum(sum(sample.species.values()) for sample in column)
+        for sample in column:
+            for species, members in sample.species.items():
+                shares[species][index] += members / total
+    floor = [float(area.bottom)] * len(columns)
     for species, share in sorted(shares.items()):
-        first, last = max(0, min(share) - 1), max(share) + 2
-        below = list(zip(xs[first:last], floor[first:last].tolist(), strict=True))
-        floor[list(share)] -= area.h * np.array(list(share.values()))
-        above = list(zip(xs[first:last], floor[first:last].tolist(), strict=True))
-        if len(above) > 1:
-            painter.area(above + below[::-1], species_colour(species))
+        alive = slice(max(0, min(share) - 1), max(share) + 2)
+        below = list(zip(xs[alive], floor[alive], strict=True))
+        for index, part in share.items():
+            floor[index] -= area.h * part
+        if len(below) > 1:
+            painter.area(
+                list(zip(xs[alive], floor[alive], strict=True)) + below[::-1], species_colour(species)
+            )
+            painter.line(below, species_colour(species))
     plot.mark_changes(named=False)
 
 
 def draw_all(painter: Painter, box: Box, history: History) -> None:
-    top = box.cut_top(box.h * 3 // 10, 14)
+    top = box.cut_top(box.h * 2 // 5, 14)
     draw_species(painter, top.cut_right(top.w * 2 // 5, 24), history)
     draw_series(painter, top, history, PASS_RATE)
     rest: Sequence[Series] = [*REWARDS, *SIZES]
-    cells = [cell for row in box.rows(-(-len(rest) // 4), 10) for cell in row.columns(4, 24)]
+    cells = [cell for row in box.rows(-(-len(rest) // 5), 10) for cell in row.columns(5, 20)]
     for cell, series in zip(cells, rest, strict=False):
         draw_series(painter, cell, history, series, named=False)
 

@@ -11,7 +11,7 @@ from nero.training.plan import PlanRun, read_plan, recorded_plan, shipped_plans,
 from nero.training.runlog import write_csv
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.dialogs import Dialog, Pick
+from nero.ui.kit.dialogs import Confirm, Dialog, Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.widgets import Action, Button, Heading
@@ -45,8 +45,18 @@ def save_level(session: Session) -> None:
 
 def load_level(screen: "TrainingScreen") -> None:
     def use(level: Level) -> None:
-        screen.editor.select()
-        screen.session.edit(level)
+        if level.rules == screen.session.level.rules:
+            screen.editor.select()
+            screen.session.edit(level)
+        else:
+            text = (
+                f'{level.name} uses the "{level.rules}" rules, whose robots have other senses than this team.'
+            )
+            screen.app.push(
+                Confirm(
+                    screen.app, "Start a new team?", text, "New team", lambda: screen.switch_team(None, level)
+                )
+            )
 
     pick_level(screen.app, "The team stays, and goes on learning there. Ctrl+Z brings this level back.", use)
 
@@ -113,7 +123,7 @@ class TrainingMenu(Dialog):
                 (
                     "New team",
                     "Start again in this level, with random brains.",
-                    lambda: screen.switch_team(None),
+                    lambda: screen.switch_team(None, session.level),
                 ),
             ],
             "Level": [

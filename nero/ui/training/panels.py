@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from nero.training.checkpoints import Checkpoint
 from nero.training.trainer import MILESTONE_BRAINS
+from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -33,7 +34,7 @@ def top_bar(screen: "TrainingScreen", box: Box) -> None:
     bar = Panel(screen, box, radius=0).box.inset(12, 8)
     Label(screen, bar.cut_left(64).move(4, 0), "NERO", theme.ACCENT, size=19, bold=True)
     tip = "Teams, levels, plans and settings."
-    Button(screen, bar.cut_right(68), "Menu", lambda: app.push(filing.TrainingMenu(screen)), tip)
+    Button(screen, bar.cut_right(60), "Menu", lambda: app.push(filing.TrainingMenu(screen)), tip)
     Button(
         screen, bar.cut_right(68), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
     )

@@ -1,14 +1,12 @@
 """The training screen: the field in the middle, rewards and tools at the left, details at the right."""
 
 import functools
-import random
 
 import pygame
 
 from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.training.hints import hints
-from nero.training.trainer import Trainer
 from nero.ui.app import App
 from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
@@ -25,29 +23,18 @@ from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.properties import Properties
-from nero.ui.training.session import Session
+from nero.ui.training.session import Session, start_session
 
-FIRST_LEVEL = "seek"
 _TURN_STEP = 15  # Degrees.
 _SUCCESS = 0.9  # The pass rate that earns a fanfare.
-_ADJECTIVES = ("Night", "Iron", "Swift", "Copper", "Storm", "Quiet", "Amber", "Rusty")
-_ANIMALS = ("Owls", "Foxes", "Beetles", "Otters", "Hornets", "Badgers", "Moths", "Wolves")
 
 _hints = functools.lru_cache(maxsize=1)(hints)
 
 
-def start_session(app: App, team: Team | None, level: Level | None, seed: int | None = None) -> Session:
-    """With no level, a team returns to its last drill."""
-    if level is None:
-        level = team.level if team and team.level else app.library.level(FIRST_LEVEL)
-    seed = random.randrange(2**31) if seed is None else seed
-    name = team.name if team else f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
-    trainer = Trainer(level, team, seed=seed, library=app.library)
-    return Session(app, trainer, name if team else app.library.free_team_name(name))
-
-
 class TrainingScreen(Screen):
     gestures = (
+        ("Delete", "Remove the selected object."),
+        ("F", "Follow the selected robot."),
         ("Click", "Select a robot or an object, or use the chosen tool."),
         ("Drag", "Move an object, or one of its knobs."),
         ("Wheel", "Zoom at the pointer."),
@@ -162,8 +149,7 @@ class TrainingScreen(Screen):
             self.editor.select()
             self.clock.set_speed(1)
 
-    def switch_team(self, team: Team | None) -> None:
-        level = None if team and team.level else self.session.level
+    def switch_team(self, team: Team | None, level: Level | None = None) -> None:
         self.switch_to(start_session(self.app, team, level))
 
     def switch_to(self, session: Session) -> None:

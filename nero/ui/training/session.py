@@ -1,9 +1,12 @@
 """One sitting with one team: its trainer, with undo, checkpoints and autosave around it."""
 
+import random
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
@@ -13,12 +16,17 @@ from nero.files.autosave import Autosave
 from nero.training.checkpoints import Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
+from nero.training.rivals import load_rivals
 from nero.training.runlog import keep_log
 from nero.training.trainer import Snapshot, Trainer
 from nero.ui.app import App
 
+FIRST_LEVEL = "seek"
 UNDO_DEPTH = 100
 AUTOSAVE_INTERVAL = 15.0  # Real seconds.
+
+_ADJECTIVES = ("Night", "Iron", "Swift", "Copper", "Storm", "Quiet", "Amber", "Rusty")
+_ANIMALS = ("Owls", "Foxes", "Beetles", "Otters", "Hornets", "Badgers", "Moths", "Wolves")
 
 
 class Step(NamedTuple):
@@ -133,3 +141,23 @@ class Session:
         if self.trainer.history.samples:
             with suppress(NeroError):  # A full disk must not stop the player leaving.
                 keep_log(self.trainer.history, self.app.library, self.name)
+
+
+def start_session(app: App, team: Team | None, level: Level | None, seed: int | None = None) -> Session:
+    """With no level, a team returns to its last drill."""
+    seed = random.randrange(2**31) if seed is None else seed
+    trainer = Trainer(level or _last_drill(app, team), team, seed=seed, library=app.library)
+    fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
+    return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))
+
+
+def _last_drill(app: App, team: Team | None) -> Level:
+    if team is None or team.level is None:
+        first = app.library.level(FIRST_LEVEL)
+        return first if team is None or team.rules == first.rules else Level(rules=team.rules)
+    try:
+        load_rivals(team.level, app.library)
+    except NeroError:  # They were deleted, or the team is a stranger's. It must still open.
+        app.toast("The rivals of this team's last drill are not in your library, and are left out.")
+        return replace(team.level, enemies=tuple(e for e in team.level.enemies if e.kind != "rival"))
+    return team.level

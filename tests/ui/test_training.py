@@ -1,0 +1,181 @@
+"""Watching and steering evolution in the window."""
+
+import math
+
+import numpy as np
+import pygame
+import pytest
+
+from nero.training.exam import examine
+from nero.training.trainer import Trainer
+from nero.ui.kit.widgets import Label, Paragraph, now
+from nero.ui.loading import LoadingScreen
+from nero.ui.menu import MainMenu
+
+
+def brains(trainer):
+    return [genome.tolist() for genome in trainer.population.genomes]
+
+
+def test_one_click_from_the_start_sets_fifty_robots_learning(driver):
+    loading = driver.open(LoadingScreen(driver.app))
+    loading._thread.join()
+    driver.frames()
+    assert isinstance(driver.screen, MainMenu)
+    driver.frames(3)
+    assert driver.screen.backdrop.match.world.tick == 3
+    driver.click("Train a new team")
+    driver.frames(5)
+    trainer = driver.screen.session.trainer
+    assert (trainer.world.tick, trainer.population_size) == (5, 50)
+    assert driver.sees("Reach the enemy")
+
+
+def test_the_team_learns_and_follows_a_flipped_slider(driver, training):
+    trainer = training.session.trainer
+    driver.train(120)
+    assert examine(trainer.team(""), trainer.level).passed >= 45
+    assert driver.sees(f"{trainer.passing} / 50")
+    driver.slide("Approach enemy", -1)
+    driver.train(90)
+    assert examine(trainer.team(""), trainer.level).passed <= 10
+
+
+def test_neither_speed_nor_looking_changes_the_result(driver, training):
+    trainer = training.session.trainer
+    driver.click("Inspect the best")
+    for speed in ("1×", "4×", "16×", "64×", "Max"):
+        driver.click(speed)
+        driver.frames(3)
+    driver.click("Step")
+    headless = Trainer(trainer.level, seed=1)
+    headless.run(trainer.world.tick)
+    assert trainer.births > 0
+    assert brains(trainer) == brains(headless)
+
+
+def test_a_paused_game_stands_still_and_steps_one_tick(driver, training):
+    driver.press("Space")
+    driver.frames(3)
+    assert (training.session.trainer.world.tick, training.animated) == (0, False)
+    driver.click("Step")
+    driver.frames(3)
+    assert training.session.trainer.world.tick == 1
+
+
+def test_a_clicked_robot_is_inspected_and_followed(driver, training):
+    driver.train(3)
+    driver.click(training.view.pixels[7])
+    assert training.editor.robot == 7
+    driver.move((1120, 165))
+    assert training.tip_at_pointer().startswith("enemy_")
+    driver.click("Follow")
+    driver.click("1×")
+    driver.frames(3)
+    assert math.dist(training.view.pixels[7], training.view.camera.viewport.center) < 1
+    driver.press("Esc")
+    assert (training.editor.robot, training.view.followed) == (None, None)
+
+
+@pytest.mark.parametrize(("tool", "replaced"), [("Smite", 1), ("Converge", 49), ("Milestone", 0)])
+def test_each_tool_acts_and_is_undone(driver, training, tool, replaced):
+    trainer = training.session.trainer
+    driver.train(10)
+    driver.click("Inspect the best")
+    assert trainer.report(training.editor.robot).rank == 1
+    before = list(trainer.population.genomes)
+    driver.click(tool)
+    assert (
+        sum(old is not new for old, new in zip(before, trainer.population.genomes, strict=True)) == replaced
+    )
+    assert bool(trainer.milestones) == (tool == "Milestone")
+    driver.press("Ctrl+Z")
+    assert (brains(trainer), trainer.milestones) == ([genome.tolist() for genome in before], ())
+
+
+def test_going_back_to_before_a_spoiling_drill(driver, training):
+    trainer = training.session.trainer
+    driver.train(20)
+    good = brains(trainer)
+    driver.slide("Approach enemy", -1)
+    driver.train(20)
+    spoiled = brains(trainer)
+    driver.click("Go back…")
+    driver.click(next(text for text in driver.texts() if "before approach enemy -100" in text))
+    driver.press("Enter")
+    assert (brains(trainer), trainer.level.rewards.approach_enemy) == (good, 1)
+    driver.press("Ctrl+Z")
+    assert brains(trainer) == spoiled != good
+
+
+def test_the_player_drives_a_rover_and_fires(driver, training):
+    driver.click("Drive")
+    robot, trainer = training.driving.robot, training.session.trainer
+    start = trainer.frame().figures[robot]["x"]
+    driver.key("W", pygame.KEYDOWN)
+    driver.key("Space", pygame.KEYDOWN)
+    driver.frames(30)
+    rover = trainer.frame().figures[robot]
+    assert rover["x"] < start - 3
+    assert rover["shot_age"] < 30
+    driver.press("Esc")
+    assert training.driving is None
+    assert driver.screen is training
+
+
+def test_undoing_the_driven_rover_ends_the_drive(driver, training):
+    driver.click("Drive")
+    driver.press("Ctrl+Z")
+    assert training.driving is None
+
+
+def test_the_charts_are_saved_as_a_picture(driver, training, tmp_path):
+    driver.train(10)
+    driver.click("Charts…")
+    driver.click("Save as picture…")
+    driver.type("progress")
+    driver.press("Enter")
+    picture = pygame.surfarray.array3d(pygame.image.load(tmp_path / "progress.png"))
+    assert len(np.unique(picture[::8, ::8].reshape(-1, 3), axis=0)) > 20
+
+
+@pytest.mark.parametrize("size", [(1024, 640), (1280, 1024), (3840, 2160)])
+def test_controls_fit_never_overlap_and_have_tooltips(driver, training, size):
+    def check():
+        painter, widgets = driver.app.painter, driver.screen.widgets
+        controls = [widget for widget in widgets if hasattr(widget, "process_event")]
+        for control in controls:
+            assert now(control.tip)
+            assert driver.app.area.contains(control.box)
+            assert len(control.box.collidelistall([other.box for other in controls])) == 1, control.caption
+            assert painter.text_width(control.caption, 12) <= control.box.w, control.caption
+        for widget in widgets:
+            if isinstance(widget, Label):
+                assert painter.text_width(widget.caption, *widget._style[:2]) <= widget.box.w + 2, (
+                    widget.caption
+                )
+            if isinstance(widget, Paragraph):
+                assert (
+                    painter.paragraph_height(widget.caption, widget.box.w, widget._style[1]) <= widget.box.h
+                )
+
+    driver.resize(size)
+    for button in ("Set goal…", "Preferred distances and more…", "Menu", "Inspect the best"):
+        check()
+        driver.click(button)
+        check()
+        driver.press("Esc")
+    driver.click("Rover")
+    driver.click(driver.field(120, 30))
+    check()
+
+
+def test_the_team_goes_to_battle_and_training_waits(driver, training):
+    driver.frames(2)
+    driver.click("To battle")
+    assert driver.screen.pickers[0].team.name == training.session.name
+    driver.click("Go")
+    driver.frames(5)
+    driver.press("Esc")
+    driver.press("Esc")
+    assert (driver.screen, training.session.trainer.world.tick) == (training, 2)

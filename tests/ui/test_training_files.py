@@ -1,0 +1,169 @@
+"""Saving, loading and recovering work in the window."""
+
+import csv
+import dataclasses
+
+import pygame
+import pytest
+
+from nero.arena.level import Enemy, Level
+from nero.files.autosave import abandoned
+from nero.training.plan import read_plan
+from nero.ui.menu import MainMenu
+from nero.ui.recovery import offer_autosave
+from nero.ui.training.session import AUTOSAVE_INTERVAL
+
+
+def brains(team):
+    return sorted(genome[["source", "target"]].tolist() for genome in team.brains)
+
+
+def save_as(driver, name, button="Save"):
+    driver.click(button)
+    driver.type(name)
+    driver.press("Enter")
+
+
+@pytest.mark.parametrize("name", ["Night Owls", "<b>é/CON 1"])
+def test_a_team_is_saved_loaded_and_trained_on(driver, training, name):
+    driver.slide("Hit target", 0.5)
+    driver.train(10)
+    saved = training.session.team()
+    save_as(driver, name)
+    driver.press("Esc")
+    assert isinstance(driver.screen, MainMenu)
+    driver.click("Train a saved team")
+    driver.click(name, times=2)
+    session = driver.screen.session
+    assert (session.name, session.level, brains(session.team())) == (name, saved.level, brains(saved))
+    driver.train(10)
+    assert session.trainer.births > 0
+    assert session.trainer.trained_seconds >= saved.trained_seconds + 9.9
+
+
+def test_overwriting_asks_first_and_a_shipped_name_is_refused(driver, training, random_team):
+    library = driver.app.library
+    library.save_team(random_team("Mine"))
+    save_as(driver, "rookies")
+    assert driver.sees("comes with the game")
+    driver.type("Mine")
+    driver.press("Enter")
+    driver.click("Cancel")
+    assert len(library.team("Mine").brains) == 3
+    driver.press("Enter")
+    driver.click("Replace")
+    assert len(library.team("Mine").brains) == 50
+    assert driver.screen is training
+
+
+def test_a_level_is_saved_and_loaded(driver, training):
+    driver.click("Wall")
+    driver.click(driver.field(55, 60))
+    driver.press("Esc")
+    driver.press("Esc")
+    walls = training.session.level.walls
+    save_as(driver, "Detour", "Save level…")
+    for name, expected in (("Sandbox", ()), ("Detour", walls)):
+        driver.click("Load level…")
+        driver.click(name)
+        driver.press("Enter")
+        assert (training.session.level.name, training.session.level.walls) == (name, expected)
+
+
+@pytest.mark.parametrize(
+    ("button", "file", "content"),
+    [
+        ("Load team…", "teams/bad.json", '{"format": 1, "na'),
+        ("Load level…", "levels/bad.toml", "format = 99"),
+    ],
+)
+def test_a_bad_file_gets_a_message_and_changes_nothing(driver, training, home, button, file, content):
+    path, session = home / file, training.session
+    path.parent.mkdir(parents=True)
+    path.write_text(content)
+    driver.click("Menu")
+    driver.click(button)
+    driver.click("bad", times=2)
+    assert driver.sees(path.name)
+    driver.press("Enter")
+    assert (driver.screen.session, session.level.name, path.read_text()) == (session, "Seek", content)
+
+
+def test_a_team_opens_though_its_rivals_are_gone(driver, training, random_team):
+    level = Level(enemies=(Enemy("rival", (90, 60), teams=("deleted",)), Enemy("target", (80, 60))))
+    driver.app.library.save_team(dataclasses.replace(random_team("Orphans"), level=level))
+    driver.click("Menu")
+    driver.click("Load team…")
+    driver.click("Orphans", times=2)
+    assert [enemy.kind for enemy in training.session.level.enemies] == ["target"]
+    assert driver.sees("left out")
+
+
+def test_leaving_asks_about_unsaved_training(driver, training):
+    driver.frames(2)
+    driver.press("Esc")
+    driver.press("Esc")
+    assert driver.screen is training
+    driver.press("Esc")
+    driver.click("Save")
+    driver.type("Kept")
+    driver.press("Enter")
+    assert isinstance(driver.screen, MainMenu)
+    assert len(driver.app.library.team("Kept").brains) == 50
+    driver.click("Train a new team")
+    driver.frames(2)
+    driver.press("Esc")
+    driver.click("Don't save")
+    assert isinstance(driver.screen, MainMenu)
+    assert not abandoned(driver.app.library)
+
+
+def test_training_is_autosaved_as_it_goes(driver, training):
+    driver.frames(seconds=AUTOSAVE_INTERVAL)
+    driver.until(training.session.autosave.path.exists)
+    assert driver.app.library.team(training.session.autosave.path).name == training.session.name
+
+
+@pytest.mark.parametrize("answer", ["Train on", "Keep for later"])
+def test_closing_the_window_keeps_the_team_for_the_next_start(driver, training, answer):
+    app = driver.app
+    driver.train(5)
+    team = training.session.team()
+    driver.post(pygame.QUIT)
+    assert not app.running
+    training.close()
+    offer_autosave(app)
+    assert driver.sees(team.name)
+    driver.click(answer)
+    kept = driver.screen.session.team() if answer == "Train on" else app.library.team(team.name)
+    assert brains(kept) == brains(team)
+    assert not abandoned(app.library)
+
+
+def test_a_sitting_becomes_a_log_and_a_plan_that_can_be_watched(driver, training, tmp_path):
+    driver.train(3)
+    driver.slide("Hit target", 1)
+    driver.train(3)
+    driver.click("Menu")
+    save_as(driver, "log", "Export log…")
+    driver.click("Menu")
+    save_as(driver, "lesson", "Save as plan…")
+    with (tmp_path / "log.csv").open(encoding="utf-8-sig") as log:
+        assert "hit target +100" in [row["changes"] for row in csv.DictReader(log)]
+    assert len(read_plan(tmp_path / "lesson.toml").stages) == 2
+
+    for text in ("Menu", "Watch a plan…", "From a file…", "lesson.toml", "Open", "Don't save"):
+        driver.click(text)
+    assert driver.sees("Stage 1 of 2")
+    assert training.session.level.rewards.hit_target == 0
+    driver.click("Max")
+    driver.until(lambda: training.session.plan is None)
+    assert training.session.level.rewards.hit_target == 1
+
+
+def test_a_change_takes_over_from_a_plan(driver, training):
+    for text in ("Menu", "Watch a plan…", "rookies", "Watch"):
+        driver.click(text)
+    assert training.session.plan
+    driver.slide("Hold position", 0.5)
+    assert training.session.plan is None
