@@ -28,6 +28,7 @@ from nero.ui.training.screen import TrainingScreen
 if TYPE_CHECKING:
     from nero.ui.app import App
 
+_TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gz")  # Ours, then OpenNERO's.
 _EXAM_BUDGET = 0.008  # Seconds of each frame that go to filling in the skill card.
 
 
@@ -180,7 +181,7 @@ class BarracksScreen(Screen):
         self.app.push(PickFile(self.app, "Export the team", (".json",), export, save_as=self._entry.name))
 
     def _ask_import(self) -> None:
-        self.app.push(PickFile(self.app, "Import a team", (".json",), self._import))
+        self.app.push(PickFile(self.app, "Import a team", _TEAM_SUFFIXES, self._import))
 
     def _import(self, path: Path) -> None:
         self.teams.select(self.app.library.import_team(path))

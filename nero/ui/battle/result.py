@@ -61,7 +61,12 @@ class ResultDialog(Dialog):
 def _verdict(series: Series) -> tuple[str, str]:
     """A title, and the line under it."""
     winner = series.leader if series.over else series.round_winner
-    title = "A draw" if winner is None else f"Victory for {series.teams[winner].name}"
+    names = tuple(team.name for team in series.teams)
+    title = (
+        "A draw"
+        if winner is None
+        else f"Victory for {(names if len(set(names)) > 1 else SIDE_NAMES)[winner]}"
+    )
     if series.rounds == 1 and series.result:
         counts = series.result.score or series.result.standing
         return (

@@ -31,7 +31,7 @@ def draw_senses(
     for sensor in rules.sensors:
         colour = _colour(sensor)
         for index, name in enumerate(sensor.inputs):
-            reading = readings[name]
+            reading = 1 - readings[name] if sensor.reads_distance else readings[name]
             if sensor.kind == "radar" and reading > _SILENT:
                 low, high = sensor.edges[index]
                 start, end = heading + math.radians(low), heading + math.radians(low + (high - low) % 360)
