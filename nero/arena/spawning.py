@@ -39,7 +39,7 @@ def restart(arenas: Records, robots: Records, row: int, walls: Floats, values: F
 def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng: Rng) -> tuple[float, float]:
     """A random point of the robot's home square that touches no wall and no robot."""
     size, clearance = robot.home_size, arena.robot_radius + arena.wall_radius
-    fallback = robot.home_x, robot.home_y
+    fallback, has_room = (robot.home_x, robot.home_y), False
     for attempt in range(1, MAX_TRIES if size else 0):
         if attempt % (TRIES_PER_SIZE if size == robot.home_size else TRIES_PER_SIZE // 6) == 0:
             size = min(size * GROWTH, 2 * max(arena.width, arena.height))
@@ -47,9 +47,12 @@ def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng:
         free = 0 < x < arena.width and 0 < y < arena.height
         for wall in range(len(walls)):
             free = free and wall_distance(walls, wall, x, y) >= clearance
-        # An overflowing factory must not leak robots to the far side of a wall.
-        if not free or (size > robot.home_size and not in_sight(walls, robot.home_x, robot.home_y, x, y)):
+        if not free:
             continue
+        if size == robot.home_size:
+            has_room = True
+        elif has_room and not in_sight(walls, robot.home_x, robot.home_y, x, y):
+            continue  # An overflowing factory must not leak robots to the far side of a wall.
         fallback = x, y
         for i in range(len(robots) if arena.robots_collide else 0):
             if (

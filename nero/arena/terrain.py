@@ -69,10 +69,13 @@ def walls_near(starts: Ints, arena: Record, x: float, y: float) -> tuple[int, in
 
 @kernel
 def ray_distance(dx: float, dy: float, x1: float, y1: float, x2: float, y2: float) -> float:
-    """How many times (dx, dy) it is from the origin to the segment 1-2; inf if the ray misses."""
+    """How many times (dx, dy) it is from the origin to the segment 1-2; inf if the ray misses.
+
+    A ray that starts on the segment misses it, so a flag or a factory that is on a wall is not blind.
+    """
     side1, side2 = dx * y1 - dy * x1, dx * y2 - dy * x2
     along = (x1 * y2 - y1 * x2) / (side2 - side1)
-    return along if (side1 * side2 <= 0) & (along >= 0) else math.inf
+    return along if (side1 * side2 <= 0) & (along > 0) else math.inf
 
 
 @kernel
@@ -86,4 +89,8 @@ def clear_distance(walls: Floats, x: float, y: float, dx: float, dy: float, limi
 
 @kernel
 def in_sight(walls: Floats, x1: float, y1: float, x2: float, y2: float) -> bool:
-    return clear_distance(walls, x1, y1, x2 - x1, y2 - y1, np.float64(1.0)) >= 1.0
+    dx, dy = x2 - x1, y2 - y1
+    for i in range(len(walls)):
+        if ray_distance(dx, dy, walls[i, 0] - x1, walls[i, 1] - y1, walls[i, 2] - x1, walls[i, 3] - y1) < 1:
+            return False
+    return True
