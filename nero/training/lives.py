@@ -6,7 +6,7 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.spawning import restart
-from nero.arena.state import one_record
+from nero.arena.state import FAR, one_record
 from nero.arena.terrain import BOUNDARY_WALLS
 from nero.arena.world import World
 from nero.jit import Floats, Record, Records, int64, kernel
@@ -260,5 +260,6 @@ def _interrupt(drills: Records, lives: Records, robots: Records) -> None:
     for body in range(len(lives)):
         life, robot = lives[body], robots[body]
         life.whole, life.passed = robot.age == 0, False
+        robot.closest_enemy = robot.closest_flag = FAR  # They may have been moved.
         life.stretch = min(robot.age * STRETCHES // drills[0].lifetime, STRETCHES - 1)
         rewards.open_tally(life.tally, robot)
