@@ -1,0 +1,165 @@
+import math
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from nero.arena.enemies import SWEEP_DEGREES
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Enemy, Flag, Level, Wall
+from nero.arena.rulebook import STANDARD
+from nero.arena.world import World
+from tests.arena.scenes import brain, homing, positions, run, staged
+
+CLEARANCE = STANDARD.robot_radius + STANDARD.wall_radius
+
+
+def polygon(*corners):
+    return tuple(Wall(corners[i - 1], corners[i]) for i in range(len(corners)))
+
+
+def depth_inside(walls, points):
+    """How far inside an anticlockwise convex pen the outermost point is."""
+    points = points[:, 0] + 1j * points[:, 1]
+    ends = [(complex(*wall.start), complex(*wall.end)) for wall in walls]
+    return min(((points - a) / (b - a) * abs(b - a)).imag.min() for a, b in ends)
+
+
+def gaps(points):
+    return np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(points), 1)]
+
+
+def track(world, row, seconds):
+    """Its (x, y, heading) on every tick."""
+    poses = []
+    for _ in range(seconds * TICKS_PER_SECOND):
+        world.step()
+        poses.append(world.robots[["x", "y", "heading"]][row].tolist())
+    return np.array(poses)
+
+
+@pytest.mark.parametrize(("drive", "speed"), [(1, 10), (50, 10), (0.5, 5), (-1, -6), (math.nan, 0)])
+def test_top_speeds(drive, speed):
+    world = staged(Level(), [(80, 60, 0)])
+    world.take_control(0)
+    world.steer(0, drive, 0, False)
+    speeds = np.diff(track(world, 0, 2)[:, 0]) * TICKS_PER_SECOND
+    assert speeds[-1] == pytest.approx(speed, abs=1e-3)
+    assert np.abs(speeds).max() <= abs(speed) + 1e-9
+
+
+def test_top_turn_is_anticlockwise_and_the_brain_takes_over_again():
+    world = staged(Level(), [(80, 60, 0)], genome=brain(turn={"bias": -9}))
+    world.take_control(0)
+    world.steer(0, 0, 1, False)
+    for expected in (180, -180):
+        rates = np.degrees(np.diff(np.unwrap(track(world, 0, 2)[:, 2]))) * TICKS_PER_SECOND
+        assert rates[-1] == pytest.approx(expected)
+        assert np.abs(rates).max() <= 180 + 1e-6
+        world.release(0)
+
+
+@pytest.mark.parametrize("robots", [50, 500])
+@pytest.mark.parametrize(
+    ("pen", "lure"),
+    [
+        (polygon((5, 20), (90, 20), (90, 100), (5, 100)), (100, 60)),
+        (polygon((5, 20), (90, 20), (90, 100), (5, 100)), (110, 115)),
+        (polygon((5, 35), (140, 60), (5, 85)), (159, 60)),
+    ],
+    ids=["wall", "corner", "wedge"],
+)
+def test_a_crowd_pushes_nobody_through_a_wall(pen, lure, robots):
+    level = Level(factory=(60, 60), walls=pen, flags=(Flag(lure),))
+    world = World(level, [homing("flag")] * robots, [robots], seed=0)
+    depths = []
+    for _ in range(15):
+        run(world, TICKS_PER_SECOND)
+        depths.append(depth_inside(pen, positions(world)))
+    assert min(depths) > 0
+    assert depths[-1] < CLEARANCE  # They really are pressing on it.
+
+
+@pytest.mark.parametrize(
+    "level",
+    [
+        Level(),
+        Level(factory=(0, 0)),
+        Level(factory=(160, 60)),
+        Level(factory=(30, 60), walls=(Wall((30, 30), (30, 90)), Wall((10, 60), (50, 60)))),
+        Level(factory=(30, 60), walls=tuple(Wall((x, 45), (x, 75)) for x in range(18, 43, 2))),
+    ],
+    ids=["open", "corner", "edge", "crossed", "filled"],
+)
+def test_robots_start_at_free_spots(level):
+    world = World(level, [brain()] * 50, [50], seed=0)
+    start = positions(world)
+    assert gaps(start).min() >= 2 * STANDARD.robot_radius
+    assert ((start >= CLEARANCE) & (start <= np.subtract(level.size, CLEARANCE))).all()
+    assert np.ptp(world.robots["heading"]) > math.pi
+    run(world, 10)
+    assert positions(world) == pytest.approx(start)  # Nothing had to be pushed out of a wall.
+
+
+def test_an_overflowing_factory_leaks_nobody_out_of_its_pen():
+    pen = polygon((18, 48), (42, 48), (42, 72), (18, 72))
+    world = World(Level(factory=(30, 60), walls=pen), [brain()] * 150, [150], seed=0)
+    run(world, 30)
+    assert depth_inside(pen, positions(world)) > 0
+
+
+def test_a_restart_clears_the_memory_and_goes_back_to_the_factory():
+    world = staged(Level(factory=(30, 60)), [(120, 20, 0)], genome=brain(drive={"bias": 9}))
+    run(world, 10)
+    world.restart(0)
+    assert not any(world.activity(0).values())
+    world.step()
+    assert np.abs(positions(world) - (30, 60)).max() <= STANDARD.factory_size / 2
+
+
+def test_walls_dropped_on_robots_leave_them_on_the_field():
+    level = Level(factory=(0, 0))
+    world = World(level, [brain()] * 20, [20], seed=0)
+    walls = [Wall((x + 0.2, 0), (x + 0.2, 30)) for x, _ in positions(world).tolist()]
+    walls += [Wall((x, y), (x, y)) for x, y in positions(world).tolist()]
+    world.set_level(replace(level, walls=tuple(walls)), {})
+    run(world, 60)
+    assert ((positions(world) > 0) & (positions(world) < level.size)).all()
+
+
+@pytest.mark.parametrize("sweep", SWEEP_DEGREES)
+def test_turrets_sweep_their_arc(sweep):
+    world = staged(Level(enemies=(Enemy("turret", (80, 60), 90, sweep=sweep),)), [(5, 5, 0)])
+    angles = np.degrees(track(world, 1, 20)[:, 2]) - 90
+    assert (angles.min(), angles.max()) == pytest.approx((-SWEEP_DEGREES[sweep], SWEEP_DEGREES[sweep]), abs=3)
+
+
+def test_a_tracking_turret_faces_the_nearest_robot_in_sight():
+    level = Level(walls=(Wall((70, 55), (90, 55)),), enemies=(Enemy("turret", (80, 60), sweep="tracking"),))
+    world = staged(level, [(80, 50, 0), (80, 80, 0), (110, 60, 0)])
+    assert math.degrees(track(world, 3, 6)[-1, 2]) == pytest.approx(90, abs=1)
+    assert (world.robots["hits_taken"][:3] > 0).tolist() == [False, True, False]
+
+
+def test_rovers_keep_to_their_routes():
+    def route(**fields):
+        return track(staged(Level(enemies=(Enemy("rover", (100, 60), **fields),)), [(5, 5, 0)]), 1, 30)[:, :2]
+
+    circle = route(route="circle", centre=(80, 60), speed=5)[150:]
+    assert np.linalg.norm(circle - (80, 60), axis=1) == pytest.approx(20, abs=1.5)
+    assert np.linalg.norm(np.diff(circle, axis=0), axis=1) * TICKS_PER_SECOND == pytest.approx(5, abs=0.2)
+    patrol = route(path=((100, 80), (120, 80)), speed=5)[60:]
+    for point in (100, 80), (120, 80), (100, 60):
+        assert np.linalg.norm(patrol - point, axis=1).min() < 3
+    assert math.dist(route(route="chase", speed=10)[-1], (5, 5)) < 7
+    assert route(path=())[-1].tolist() == [100, 60]
+
+
+def test_a_crowd_cannot_shove_a_target_and_an_edit_does_not_send_a_rover_home():
+    level = Level(enemies=(Enemy("target", (50, 60)), Enemy("rover", (150, 10), path=((150, 110),))))
+    world = World(level, [homing("enemy")] * 50, [50], seed=0)
+    run(world, 300)
+    before = positions(world)
+    assert before[50] == pytest.approx((50, 60), abs=0.1)
+    world.set_level(replace(level, enemies=level.enemies[1:]), {})
+    assert positions(world).tolist() == np.delete(before, 50, axis=0).tolist()
