@@ -35,8 +35,17 @@ def top_bar(screen: "TrainingScreen", box: Box) -> None:
     Label(screen, bar.cut_left(64).move(4, 0), "NERO", theme.ACCENT, size=19, bold=True)
     tip = "Teams, levels, plans and settings."
     Button(screen, bar.cut_right(60), "Menu", lambda: app.push(filing.TrainingMenu(screen)), tip)
+    tip = "Send the best of this team into battle. Training waits until you come back."
     Button(
-        screen, bar.cut_right(68), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
+        screen,
+        bar.cut_right(84),
+        "To battle",
+        lambda: app.push(BattleSetupScreen(app, session.team())),
+        tip,
+        style="primary",
+    )
+    Button(
+        screen, bar.cut_right(60), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
     )
     speeds = box.middle(SPEED_BAR_WIDTH, bar.h)
     speeds.right = min(speeds.right, bar.right - 110)
