@@ -16,6 +16,7 @@ from nero.neat.network import LAYERED, SYNCHRONOUS
 STANDARD = Rules(
     name="nero",
     arena="open",
+    rival="rookies",
     sensors=sensors.SENSORS,
     output_names=("drive", "turn", "fire", "gate"),
     arithmetic=LAYERED,
@@ -41,6 +42,7 @@ STANDARD = Rules(
 CLASSIC = Rules(
     name="classic",
     arena="classic",
+    rival="challenger",
     sensors=classic_sensors.SENSORS,
     output_names=("drive", "turn"),
     arithmetic=SYNCHRONOUS,

@@ -32,6 +32,7 @@ class Sensor:
 class Rules:
     name: str
     arena: str  # The shipped level for battles that name none.
+    rival: str  # The shipped team that a newly placed rival comes from.
     sensors: tuple[Sensor, ...]
     output_names: tuple[str, ...]  # The start of: drive, turn, fire, gate.
     arithmetic: Arithmetic

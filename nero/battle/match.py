@@ -14,6 +14,7 @@ from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
+from nero.jit import Records
 from nero.neat.chance import below
 
 
@@ -41,7 +42,7 @@ class Match:
         for team in teams:
             check_rules(team, level)
         rules = rules_named(level.rules)
-        size = self._size = rules.squad_size
+        size = rules.squad_size
         # A drill can be an arena, but its enemies would take sides and its flags would give orders.
         self.level = replace(level, enemies=(), flags=())
         self.squads = field_squad(teams[0], size), field_squad(teams[1], size)
@@ -70,12 +71,10 @@ class Match:
         """None where the robots left standing decide."""
         if self.territory:
             return self.territory.score
-        rules = self.world.rules
+        rules, robots = self.world.rules, self.world.robots
         if not rules.scores_damage:
             return None
-        health = self.world.robots["health"].reshape(2, -1).sum(axis=1).tolist()
-        whole = rules.hit_points * self._size
-        return whole - health[1], whole - health[0]
+        return damage_dealt(robots, 0, rules.hit_points), damage_dealt(robots, 1, rules.hit_points)
 
     @property
     def seconds_left(self) -> float:
@@ -106,6 +105,10 @@ class Match:
         self.run(math.inf)
         assert self.result is not None
         return self.result
+
+
+def damage_dealt(figures: Records, side: int, hit_points: int) -> int:
+    return int((hit_points - figures["health"][figures["side"] != side]).sum())
 
 
 def round_seed(seed: int, number: int) -> int:

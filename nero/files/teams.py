@@ -32,6 +32,7 @@ from nero.neat.genome import (
 )
 
 TEAM_FORMAT = 1
+TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gnm", ".gz")  # For file dialogs: ours, then OpenNERO's.
 
 Node: TypeAlias = Annotated[int, Meta(ge=0, le=LAST_NODE)]
 Links: TypeAlias = Annotated[list[tuple[Node, Node, float, bool, bool]], Meta(max_length=MAX_LINKS)]

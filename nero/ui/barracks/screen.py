@@ -10,6 +10,7 @@ import pygame
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.library import Entry
+from nero.files.teams import TEAM_SUFFIXES
 from nero.training.skills import Skill, SkillCard
 from nero.ui.barracks.builder import SquadBuilder
 from nero.ui.barracks.preview import Preview
@@ -28,7 +29,6 @@ from nero.ui.training.screen import TrainingScreen
 if TYPE_CHECKING:
     from nero.ui.app import App
 
-_TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gz")  # Ours, then OpenNERO's.
 _EXAM_BUDGET = 0.008  # Seconds of each frame that go to filling in the skill card.
 
 
@@ -181,7 +181,7 @@ class BarracksScreen(Screen):
         self.app.push(PickFile(self.app, "Export the team", (".json",), export, save_as=self._entry.name))
 
     def _ask_import(self) -> None:
-        self.app.push(PickFile(self.app, "Import a team", _TEAM_SUFFIXES, self._import))
+        self.app.push(PickFile(self.app, "Import a team", TEAM_SUFFIXES, self._import))
 
     def _import(self, path: Path) -> None:
         self.teams.select(self.app.library.import_team(path))

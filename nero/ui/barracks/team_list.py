@@ -52,13 +52,15 @@ class TeamList:
             self._filter("")
         self._jumps += 1
 
-    def start_with(self, choice: Team | Path | None, *, opponent: bool = False) -> None:
+    def start_with(
+        self, choice: Team | Path | None, *, opponent: bool = False, rules: str = STANDARD.name
+    ) -> None:
         """With no choice: the player's newest team that loads, or else a built-in one."""
         if choice:
             self.select(choice)
             return
         own = [entry for entry in self.entries if not (opponent or entry.shipped or entry.problem)]
-        shipped = [entry for entry in self.entries if entry.shipped and entry.rules == STANDARD.name]
+        shipped = [entry for entry in self.entries if entry.shipped and entry.rules == rules]
         own.sort(key=lambda entry: -entry.modified)
         shipped.sort(key=lambda entry: entry.trained_seconds)
         for entry in shipped if opponent else own + shipped[1:]:  # The least trained is the opponent.
@@ -107,8 +109,8 @@ class TeamList:
         return Row(
             entry,
             entry.name,
-            "built in" if entry.shipped else kind,
-            f"{entry.name}\n{entry.brains} brains, {kind}.",
+            entry.rules if entry.rules != STANDARD.name else "built in" if entry.shipped else kind,
+            f"{entry.name}\n{entry.brains} brains, {kind}, {entry.rules} rules.",
         )
 
 

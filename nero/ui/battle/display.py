@@ -11,6 +11,7 @@ import pygame
 from nero.arena.frame import Frame
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
+from nero.battle.match import damage_dealt
 from nero.ui.field import art
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
@@ -121,10 +122,14 @@ class BattleDisplay:
 
     def _draw_roster(self, team: int, painter: Painter, box: Box) -> None:
         robots = self.frame.figures[self.frame.figures["side"] == team]
-        colour, hit_points = art.SIDE_COLOURS[team], rules_named(self.level.rules).hit_points
+        rules = rules_named(self.level.rules)
+        colour, hit_points = art.SIDE_COLOURS[team], rules.hit_points
         painter.text(box.cut_top(62, 0), str(robots["active"].sum()), theme.TEXT, 48, True, "centre")
         painter.text(box.cut_top(18), f"of {len(robots)} standing", theme.MUTED, 12, align="centre")
         painter.bar(box.cut_top(6, 14), robots["health"].mean() / hit_points, colour)
+        if rules.scores_damage:
+            score = damage_dealt(self.frame.figures, team, hit_points)
+            painter.text(box.cut_top(20, 10), f"{score} damage dealt", colour, 14, True, "centre")
 
         columns = 7 if len(robots) > 25 else 5 if len(self.platoons[team]) > 1 else 4
         step = box.w // columns

@@ -33,6 +33,7 @@ class BattleSetupScreen(Screen):
         super().__init__(app)
         self.pickers = SquadPicker(app, 0, team, self._match_rules), SquadPicker(app, 1)
         self.arenas = ArenaPicker(app.library, self.pickers[0].team.rules)
+        self._match_rules(self.pickers[0].team)
         self.rounds = 1
         self.driving = False
 
@@ -57,6 +58,8 @@ class BattleSetupScreen(Screen):
 
     def _match_rules(self, team: Team) -> None:
         self.arenas.set_rules(team.rules)
+        if self.pickers[1].team.rules != team.rules:
+            self.pickers[1].teams.start_with(None, opponent=True, rules=team.rules)
 
     def _go(self) -> None:
         teams = self.pickers[0].team, self.pickers[1].team

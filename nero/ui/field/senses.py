@@ -44,10 +44,12 @@ def draw_senses(
                 if reading > _SILENT:
                     pygame.draw.aacircle(surface, colour, tip, 3)
     if readings.get("on_target"):
-        shapes.dashes(surface, ENEMY, [centre, toward(0, rules.gun_range * camera.scale)])
+        reach = min(rules.gun_range * camera.scale, math.hypot(*camera.viewport.size))
+        shapes.dashes(surface, ENEMY, [centre, toward(0, reach)])
     ahead, left = readings.get("friends_ahead", 0), readings.get("friends_left", 0)
-    if math.hypot(ahead, left) > _SILENT:
-        bearing, length = math.degrees(math.atan2(left, ahead)), 0.4 * radar_length
+    if math.hypot(ahead, left) + readings.get("friends_distance", 0) > _SILENT:
+        turns = readings.get("friends_bearing", 0.5 + math.atan2(left, ahead) / math.tau)
+        bearing, length = 360 * turns - 180, 0.4 * radar_length
         head = [
             toward(bearing + 12, 0.8 * length),
             toward(bearing, length),

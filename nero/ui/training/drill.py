@@ -109,10 +109,18 @@ class MoreRewardsDialog(Dialog):
         )
         left, right = body.columns(2, 32)
         Heading(self, left.cut_top(18), "Preferred distance")
+        radius = round(session.trainer.world.rules.robot_radius)
         for field, (text, reward) in _DISTANCES.items():
-            tip = f"The distance that {reward} pays most for. A robot is 2 units wide."
+            tip = f"The distance that {reward} pays most for. A robot is {2 * radius} units wide."
             _rewards_slider(
-                self, left.cut_top(SLIDER_HEIGHT, 12), session, field, text, tip, span=(0, 80), step=1
+                self,
+                left.cut_top(SLIDER_HEIGHT, 12),
+                session,
+                field,
+                text,
+                tip,
+                span=(0, 80 * radius),
+                step=1,
             )
         Heading(self, right.cut_top(18), "Penalties")
         for component in PENALTIES:

@@ -17,12 +17,12 @@ from nero.arena.level import (
     Point,
     Wall,
 )
+from nero.arena.rulebook import rules_named
 from nero.errors import NeroError
 
 _LIMITS = {"walls": MAX_WALLS, "flags": MAX_FLAGS, "enemies": MAX_ENEMIES}
-_NEW_WALL = 24.0  # Lengths, in units.
+_NEW_WALL = 24.0  # Lengths, in robot radii.
 _NEW_PATROL = 30.0
-_NEW_RIVALS = ("rookies",)
 
 
 class Item(NamedTuple):
@@ -93,21 +93,22 @@ def _with(level: Level, group: str, parts: list[Any]) -> Level:
 
 def placed(level: Level, kind: str, point: Point) -> tuple[Level, Item]:
     """Add a wall, a flag or an enemy of some kind, or move the factory."""
-    at = on_field(level, point)
+    at, rules = on_field(level, point), rules_named(level.rules)
     facing = float(round(bearing(at, level.factory_centre)))
     new: Wall | Flag | Enemy
     match kind:
         case "factory":
             return replace(level, factory=at), FACTORY
         case "wall":
-            new = Wall(*(on_field(level, toward(at, degrees, _NEW_WALL / 2)) for degrees in (270, 90)))
+            half = _NEW_WALL * rules.robot_radius / 2
+            new = Wall(*(on_field(level, toward(at, degrees, half)) for degrees in (270, 90)))
         case "flag":
             new = Flag(at)
         case "rover":
-            stop = toward(at, 90 if at[1] < level.size[1] / 2 else 270, _NEW_PATROL)
+            stop = toward(at, 90 if at[1] < level.size[1] / 2 else 270, _NEW_PATROL * rules.robot_radius)
             new = Enemy("rover", at, facing, path=(on_field(level, stop),))
         case "rival":
-            new = Enemy("rival", at, teams=_NEW_RIVALS)
+            new = Enemy("rival", at, teams=(rules.rival,))
         case "turret":
             new = Enemy("turret", at, facing)
         case _:

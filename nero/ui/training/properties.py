@@ -75,9 +75,8 @@ class Properties:
         if isinstance(thing, Wall):
             Label(screen, box.cut_top(20), self._wall_length, theme.MUTED)
         elif isinstance(thing, Enemy) and kind == "rover":
-            self._slider(
-                "Speed", "speed", "Units a second. A robot does 10.", span=(0, 10), step=0.5, default=4
-            )
+            tip = f"Units a second. A robot does {self._session.trainer.world.rules.top_speed:g}."
+            self._slider("Speed", "speed", tip, span=(0, 10), step=0.5, default=4)
             if thing.route == "path":
                 self._path_buttons(editor)
             Button(

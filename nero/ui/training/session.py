@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
+from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.autosave import Autosave
@@ -154,7 +155,7 @@ def start_session(app: App, team: Team | None, level: Level | None, seed: int | 
 def _last_drill(app: App, team: Team | None) -> Level:
     if team is None or team.level is None:
         first = app.library.level(FIRST_LEVEL)
-        return first if team is None or team.rules == first.rules else Level(rules=team.rules)
+        return app.library.level(usual_arena([team.rules])) if team and team.rules != first.rules else first
     try:
         load_rivals(team.level, app.library)
     except NeroError:  # They were deleted, or the team is a stranger's. It must still open.
