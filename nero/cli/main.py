@@ -16,6 +16,7 @@ COMMANDS = {
     "battle": "Fight one team against another.",
     "info": "Describe a team.",
     "tournament": "Fight a folder of teams against each other, and rank them.",
+    "experiment": "Run a plan over many seeds and settings, and plot the learning curves.",
     "host": "Wait for another computer to join, and fight its team.",
     "join": "Fight the team of a computer that is hosting.",
 }

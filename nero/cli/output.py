@@ -26,6 +26,18 @@ seed_option = click.option(
     metavar="N",
     help="The same seed gives the same result.",
 )
+workers_option = click.option(
+    "--workers", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+
+
+def number_or_word(text: str) -> float | str:
+    """Python reads "+1" and ".5", which the schema library would not."""
+    try:
+        return float(text)
+    except ValueError:
+        return text.strip()
 
 
 def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:

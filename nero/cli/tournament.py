@@ -7,7 +7,15 @@ import msgspec
 from nero.arena.rulebook import usual_arena
 from nero.battle.publish import PAGE_FILE
 from nero.battle.tournament import Tournament, files_in
-from nero.cli.output import arena_option, json_option, progress, report, seed_option
+from nero.cli.output import (
+    arena_option,
+    json_option,
+    progress,
+    report,
+    scheduler_option,
+    seed_option,
+    workers_option,
+)
 from nero.files.library import Library, team_entry
 
 
@@ -19,10 +27,8 @@ from nero.files.library import Library, team_entry
 @click.option("--rounds", type=click.IntRange(1), default=1, metavar="N", help="Each is two battles a pair.")
 @arena_option
 @seed_option
-@click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
-)
-@click.option("--scheduler", metavar="ADDRESS", help="Fight the battles on this Dask cluster.")
+@workers_option
+@scheduler_option
 @json_option
 def command(
     folder: Path,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
-from nero.cli.output import json_option, progress, report
+from nero.cli.output import json_option, number_or_word, progress, report
 from nero.errors import NeroError
 from nero.files.disk import check_writable
 from nero.files.documents import blaming
@@ -123,12 +123,4 @@ def _pairs(texts: tuple[str, ...]) -> dict[str, bool | int | float | str]:
         if "=" not in text:
             raise ValueError(f'"{text}" must have the form NAME=VALUE')
     pairs = (text.split("=", 1) for text in texts)
-    return {fold(name): _number(value.strip()) for name, value in pairs}
-
-
-def _number(text: str) -> float | str:
-    """Python reads "+1" and ".5", which the schema library would not."""
-    try:
-        return float(text)
-    except ValueError:
-        return text
+    return {fold(name): number_or_word(value) for name, value in pairs}

@@ -1,5 +1,6 @@
 """An exam: frozen copies of a team's brains live one life each, and those that meet the goal pass."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +27,16 @@ class ExamResult:
 
 
 class Exam:
-    def __init__(self, team: Team, level: Level, *, seed: int = 0, library: Library | None = None) -> None:
+    def __init__(
+        self,
+        team: Team,
+        level: Level,
+        *,
+        seed: int = 0,
+        library: Library | None = None,
+        rivals: Mapping[str, Team] | None = None,
+    ) -> None:
+        """`rivals` are teams that the level can name without their being saved."""
         if level.goal is None:
             raise NeroError(f'The level "{level.name}" has no [goal], so there is nothing to examine.')
         check_rules(team, level)
@@ -35,7 +45,7 @@ class Exam:
             team.brains,
             [len(team.brains)],
             seed,
-            load_rivals(level, library),
+            load_rivals(level, library, rivals),
         )
         self.passed = np.zeros(len(team.brains), np.bool_)
         self._goal = pack_goal(level)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.training.exam import examine
+from nero.arena.team import Team
+from nero.training.exam import Exam
 from nero.training.plan import Plan, PlanRun
 
 EXAM_INTERVAL = 5.0  # Game seconds.
@@ -26,17 +27,23 @@ class Mark:
 
 
 def learning_curve(
-    plan: Plan, seed: int, *, every: float = EXAM_INTERVAL, until: float | None = None
+    plan: Plan,
+    seed: int,
+    *,
+    every: float = EXAM_INTERVAL,
+    until: float | None = None,
+    team: Team | None = None,
 ) -> list[Mark]:
     """Run the earlier stages, then examine all through the last one, stopping once a share `until` passes."""
-    run = PlanRun(plan, seed=seed)
+    run = PlanRun(plan, seed=seed, team=team)
     trainer = run.trainer
     while run.stage < len(plan.stages) - 1:
         run.run(1 if trainer.world.tick % TICKS_PER_SECOND else TICKS_PER_SECOND)
     start, evaluations = trainer.seconds, trainer.evaluations
     marks: list[Mark] = []
     while True:
-        result = examine(trainer.team(""), run.levels[-1], seed=seed * 100_003 + len(marks))
+        exam_seed = seed * 100_003 + len(marks)
+        result = Exam(trainer.team(""), run.levels[-1], seed=exam_seed, rivals=trainer.sparring).finish()
         spent = trainer.evaluations - evaluations
         marks.append(
             Mark(round(trainer.seconds - start, 3), spent, result.passed, result.robots, result.hits_taken)

@@ -14,7 +14,7 @@ from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.documents import blaming, read_toml, write_toml
 from nero.files.library import Library
-from nero.files.schema import conform
+from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
 from nero.training.history import Change
@@ -71,9 +71,15 @@ class Plan(Part, frozen=True):
         return change_settings(PRESETS[self.preset], self.settings)
 
 
+def preset_named(name: str) -> Settings:
+    if fold(name) not in PRESETS:
+        raise ValueError(f'there is no preset "{name}"; {suggestion(name, PRESETS)}')
+    return PRESETS[fold(name)]
+
+
 def change_settings(settings: Settings, changes: dict[str, bool | int | float | str]) -> Settings:
     try:
-        return conform(msgspec.structs.asdict(settings) | changes, Settings)
+        return conform(msgspec.structs.asdict(settings) | {fold(k): v for k, v in changes.items()}, Settings)
     except (ValueError, NeroError) as error:
         raise ValueError(f"in the settings, {error}") from None
 

@@ -38,8 +38,12 @@ def log_rows(history: History) -> list[list[object]]:
 
 
 def write_csv(history: History, path: Path) -> None:
+    write_rows(log_rows(history), path)
+
+
+def write_rows(rows: list[list[object]], path: Path) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows(log_rows(history))
+    csv.writer(text).writerows(rows)
     write_atomically(path, text.getvalue().encode("utf-8-sig"))
 
 

@@ -1,0 +1,113 @@
+import math
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from nero.cli.output import json_option, number_or_word, progress, report, scheduler_option, workers_option
+from nero.files.disk import check_writable
+from nero.files.documents import blaming
+from nero.files.schema import fold
+from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE
+from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings
+from nero.training.plan import MAX_SECONDS, Plan, Stage, read_plan
+from nero.training.trials import MAX_RUNS, Experiment
+
+
+@click.command("experiment")
+@click.argument("plan_ref", metavar="[PLAN]", required=False)
+@click.option("--level", "level_ref", metavar="LEVEL", help="Train on this one level instead of by a PLAN.")
+@click.option("--seconds", type=click.FloatRange(0, MAX_SECONDS), metavar="S", help="Game time on --level.")
+@click.option(
+    "--out", type=click.Path(path_type=Path), required=True, metavar="FOLDER", help="For the results."
+)
+@click.option(
+    "--vary", "varied", multiple=True, metavar="NAME=A,B", help="Values to try of a setting, or of preset."
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, MAX_RUNS),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Runs of each variant.",
+)
+@click.option(
+    "--first-seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="The others follow it."
+)
+@click.option(
+    "--every",
+    type=click.FloatRange(1, MAX_SECONDS),
+    default=EXAM_INTERVAL,
+    show_default=True,
+    metavar="S",
+    help="Game time between exams.",
+)
+@workers_option
+@scheduler_option
+@json_option
+def command(
+    plan_ref: str | None,
+    level_ref: str | None,
+    seconds: float | None,
+    out: Path,
+    varied: tuple[str, ...],
+    seeds: int,
+    first_seed: int,
+    every: float,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Run PLAN over many seeds and settings, with exams all through its last stage.
+
+    Every combination of the --vary values is a variant. Writes each exam and a summary as CSV, and a plot of
+    the learning curves. If it is interrupted, the runs that have finished are written.
+    """
+    if plan_ref and level_ref is None and seconds is None:
+        plan = read_plan(plan_ref)
+    elif level_ref and not plan_ref and seconds is not None and not math.isnan(seconds):
+        plan = Plan((Stage(seconds, level_ref),), name=Path(level_ref).stem)
+    else:
+        raise click.UsageError("Give a PLAN, or else --level and --seconds.")
+    with blaming("--vary"):
+        vary = _values(varied)
+    experiment = Experiment(plan, range(first_seed, first_seed + seeds), vary, every)
+    for name in FILES:
+        check_writable(out / name)
+    try:
+        with progress(experiment.runs, "runs") as bar, closing(experiment.play(workers, scheduler)) as runs:
+            for _ in runs:
+                bar.update()
+    finally:
+        if any(variant.curves for variant in experiment.variants):
+            write_findings(experiment, out)
+
+    rows = [(variant, variant.summary()) for variant in experiment.variants]
+    report(
+        as_json,
+        {
+            "variants": [{"settings": variant.choices, **summary._asdict()} for variant, summary in rows],
+            "curves": str(out / CURVES_FILE),
+            "plot": str(out / PLOT_FILE),
+        },
+        f"{'':12}{f'Seconds until {LEARNED_SHARE:.0%} pass':>22}   Pass at the end",
+        f"{'Learned':>10}  {'Mean':>7} {'Median':>7} {'Worst':>6}   {'Mean':>8} {'Worst':>6}  Variant",
+        *(
+            f"{f'{s.learned} of {s.runs}':>10}  {s.mean_seconds:7.1f} {s.median_seconds:7g} "
+            f"{s.worst_seconds:6g}   {s.mean_final:8.1f} {s.worst_final:6}  {variant.label}"
+            for variant, s in rows
+        ),
+        f"Results: {out}",
+    )
+
+
+def _values(texts: tuple[str, ...]) -> dict[str, list[float | str]]:
+    vary: dict[str, list[float | str]] = {}
+    for text in texts:
+        name, _, listed = text.partition("=")
+        values = [number_or_word(value) for value in listed.split(",") if value.strip()]
+        if not values:
+            raise ValueError(f'"{text}" must have the form NAME=A,B')
+        vary.setdefault(fold(name), []).extend(values)
+    return vary

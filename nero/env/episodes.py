@@ -1,0 +1,133 @@
+"""One episode of a drill or a battle: its world, what each tick earns, and when it ends."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.layouts import lay_out
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.arena.world import World
+from nero.battle.match import Match
+from nero.jit import Bools, Floats, Records, kernel
+from nero.neat.genome import make_genome
+from nero.training import rewards
+from nero.training.goals import achieved, asks_to_reach, mark_arrival, unblemished
+from nero.training.lives import Course, settle_tally, track_enemies
+
+NO_BRAIN = make_genome([])
+
+
+class DrillEpisode:
+    """One life for every robot. A robot that reaches the goal leaves the field, as in an exam."""
+
+    def __init__(self, level: Level, robots: int, rivals: Mapping[str, Team], seed: int) -> None:
+        self.world = World(lay_out(level, seed), [NO_BRAIN] * robots, [robots], seed, rivals)
+        self.passed = np.zeros(robots, np.bool_)
+        self._course, self._weights = Course(self.world), rewards.slider_weights(level)
+        self._tallies = np.zeros(robots, rewards.TALLY)
+        self._last_tick = round(level.exam_seconds * TICKS_PER_SECOND)
+        _open_tallies(self._tallies, self.world.robots)
+
+    def settle(self, alive: Bools, earned: Floats, terminated: Bools) -> bool:
+        """After a tick, fill in `earned` and `terminated` for those that are alive. True at the end."""
+        world, course = self.world, self._course
+        _settle_drill(
+            course.drill, self._tallies, course.targets, course.walks, world.arena, world.robots,
+            world.terrain.walls, self._weights, self._last_tick - world.tick, earned, terminated, self.passed,
+        )  # fmt: skip
+        if world.tick % TICKS_PER_SECOND == 0:
+            course.follow_enemies()
+        return world.tick >= self._last_tick
+
+
+class BattleEpisode:
+    """The agents are both squads, or the first if a team is the opponent."""
+
+    def __init__(self, level: Level, opponent: Team | None, seed: int) -> None:
+        agents = Team("agents", (NO_BRAIN,), level.rules)
+        self.match = Match((agents, opponent or agents), level, seed=seed)
+        self.world = self.match.world
+        count = self.world.rules.squad_size * (1 if opponent else 2)
+        self.passed = np.zeros(count, np.bool_)  # Whether it saw its side win.
+        self._balance = np.zeros(count)
+
+    def settle(self, alive: Bools, earned: Floats, terminated: Bools) -> bool:
+        match, world = self.match, self.world
+        match.referee()
+        for_good = match.territory is None  # In a battle for territory the destroyed come back.
+        _settle_battle(world.arena, world.robots, self._balance, for_good, alive, earned, terminated)
+        if match.result is None:
+            return False
+        if match.result.winner is not None:
+            self.passed = alive & (world.robots["side"][: len(alive)] == match.result.winner)
+            earned += np.where(self.passed, 1, -1) * alive
+        if world.tick < match.last_tick:
+            terminated |= alive
+        return True
+
+
+@kernel
+def _open_tallies(tallies: Records, robots: Records) -> None:
+    for i in range(len(tallies)):
+        rewards.open_tally(tallies[i], robots[i])
+
+
+@kernel
+def _settle_drill(
+    drills: Records,
+    tallies: Records,
+    targets: Floats,
+    walks: Floats,
+    arenas: Records,
+    robots: Records,
+    walls: Floats,
+    weights: Floats,
+    ticks_left: int,
+    earned: Floats,
+    terminated: Bools,
+    passed: Bools,
+) -> None:
+    drill, arena = drills[0], arenas[0]
+    track_enemies(drill, targets, robots, len(tallies))
+    for i in range(len(tallies)):
+        robot, tally = robots[i], tallies[i]
+        if not robot.active:
+            continue
+        rewards.tally_tick(tally, robot, arena, drill.preferred)
+        settle_tally(drill, tally, robot, arena, targets, walks, walls)
+        earned[i] = _reward_per_tick(tally.sums, weights)
+        if achieved(drill.goal, robot):
+            passed[i] |= unblemished(drill.goal, robot)
+            if asks_to_reach(drill.goal):
+                rewards.credit_arrival(tally, robot, arena, drill.goal, drill.preferred)
+                earned[i] += _reward_per_tick(tally.sums, weights) * ticks_left
+                robot.active, robot.teleported, terminated[i] = False, True, True
+                mark_arrival(robot)
+        rewards.open_tally(tally, robot)
+
+
+@kernel
+def _reward_per_tick(rates: Floats, weights: Floats) -> float:
+    total = 0.0
+    for component in range(len(weights)):
+        total += rates[component] * weights[component]
+    return total / TICKS_PER_SECOND
+
+
+@kernel
+def _settle_battle(
+    arenas: Records,
+    robots: Records,
+    balance: Floats,
+    for_good: bool,
+    alive: Bools,
+    earned: Floats,
+    terminated: Bools,
+) -> None:
+    for i in range(len(alive)):
+        if alive[i]:
+            now = (robots[i].hits_scored - robots[i].hits_taken) / arenas[0].hit_points
+            earned[i], balance[i] = now - balance[i], now
+            terminated[i] = for_good and not robots[i].active

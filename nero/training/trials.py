@@ -1,0 +1,141 @@
+"""An experiment: one plan, run over many seeds under each combination of some settings."""
+
+import itertools
+import math
+import statistics
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from nero.arena.team import Team
+from nero.errors import NeroError
+from nero.files.documents import blaming
+from nero.files.library import Library
+from nero.files.schema import fold
+from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE, Mark, learning_curve
+from nero.training.plan import Plan, PlanRun, change_settings, preset_named
+from nero.workers import run_jobs
+
+MAX_RUNS = 100_000
+MAX_EXAMS = 5_000_000
+
+Value: TypeAlias = bool | int | float | str
+
+
+class Job(NamedTuple):
+    plan: Plan
+    seed: int
+    every: float
+    team: Team | None
+
+
+class Summary(NamedTuple):
+    """Of one variant, over its seeds. A run that never learns counts as its whole length."""
+
+    runs: int
+    learned: int  # Runs in which LEARNED_SHARE of the team passed an exam.
+    mean_seconds: float  # Until then.
+    median_seconds: float
+    worst_seconds: float
+    mean_evaluations: float
+    mean_final: float  # Robots that passed the last exam.
+    worst_final: int
+    robots: int
+
+
+@dataclass(frozen=True)
+class Variant:
+    choices: dict[str, Value]  # Its value of each setting that varies.
+    plan: Plan
+    curves: dict[int, list[Mark]]  # By seed, for the runs that have finished.
+
+    @property
+    def label(self) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.choices.items()) or "as planned"
+
+    def summary(self) -> Summary:
+        curves = self.curves.values()
+        ends = [next((mark for mark in curve if mark.share >= LEARNED_SHARE), curve[-1]) for curve in curves]
+        seconds, finals = [mark.seconds for mark in ends], [curve[-1].passed for curve in curves]
+        return Summary(
+            len(ends),
+            sum(mark.share >= LEARNED_SHARE for mark in ends),
+            statistics.fmean(seconds),
+            statistics.median(seconds),
+            max(seconds),
+            statistics.fmean(mark.evaluations for mark in ends),
+            statistics.fmean(finals),
+            min(finals),
+            ends[0].robots,
+        )
+
+
+class Experiment:
+    """Everything is checked before the first run starts. The plan's last stage always takes its full time."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        seeds: Sequence[int],
+        vary: Mapping[str, Sequence[Value]] | None = None,
+        every: float = EXAM_INTERVAL,
+    ) -> None:
+        """`vary` lists the values to try of some settings, or of "preset". Exams are `every` game seconds."""
+        vary, last = vary or {}, plan.stages[-1]
+        runs = len(seeds) * math.prod(map(len, vary.values()))
+        if not every >= 1 or math.isinf(every):
+            raise NeroError(f"Exams must be at least one game second apart, not {every:g}.")
+        if not 0 < runs <= MAX_RUNS or runs * last.seconds * last.repeat / every > MAX_EXAMS:
+            raise NeroError(f"An experiment takes 1 to {MAX_RUNS:,} runs and at most {MAX_EXAMS:,} exams.")
+        self.name, self.seeds, self.every, self.varied = plan.name, seeds, every, list(vary)
+        self._team = Library().team(plan.team) if plan.team else None
+        plan = _self_contained(plan, self._team)
+        combinations = itertools.product(*vary.values())
+        variants = (_variant(plan, dict(zip(vary, values, strict=True))) for values in combinations)
+        self.variants = list({variant.label: variant for variant in variants}.values())
+
+    @property
+    def runs(self) -> int:
+        return len(self.variants) * len(self.seeds)
+
+    def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[None, None, None]:
+        """Yields as each run finishes, having added its curve to its variant."""
+        places = [(variant, seed) for seed in self.seeds for variant in self.variants]
+        jobs = [Job(variant.plan, seed, self.every, self._team) for variant, seed in places]
+        for index, curve in run_jobs(_run, jobs, workers=workers, scheduler=scheduler):
+            variant, seed = places[index]
+            variant.curves[seed] = curve
+            yield
+
+    def run(self, workers: int | None = None, scheduler: str | None = None) -> list[Variant]:
+        for _ in self.play(workers, scheduler):
+            pass
+        return self.variants
+
+
+def _run(job: Job) -> list[Mark]:
+    return learning_curve(job.plan, job.seed, every=job.every, team=job.team)
+
+
+def _self_contained(plan: Plan, team: Team | None) -> Plan:
+    """With its levels and advice written out, so that a worker on another computer needs no such files."""
+    levels = PlanRun(plan, team=team).levels
+    if levels[-1].goal is None:
+        raise NeroError(f'The last level of "{plan.name}" has no [goal], so there is nothing to examine.')
+    stages = [
+        replace(stage, level=level, advice=stage.lesson.text(level.rules) or ())
+        for stage, level in zip(plan.stages, levels, strict=True)
+    ]
+    return replace(plan, stages=(*stages[:-1], replace(stages[-1], pass_rate=None)))
+
+
+def _variant(plan: Plan, choices: dict[str, Value]) -> Variant:
+    changes = dict(choices)
+    preset = fold(str(changes.pop("preset", plan.preset)))
+    with blaming("What is varied"):
+        settings = change_settings(preset_named(preset), plan.settings | changes)
+    plan = replace(plan, preset=preset, settings=plan.settings | changes)
+    # Read back, so that "1.0" is the whole number that it stands for and "ESP" is "esp".
+    return Variant({name: getattr(settings, fold(name), preset) for name in choices}, plan, {})
