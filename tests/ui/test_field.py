@@ -155,3 +155,15 @@ def test_the_sprite_cache_is_bounded():
     for degrees in range(50):
         assert sprites["robot", 50, art.WHITE, degrees, 1, False].size == (50, 50)
     assert len(sprites) <= 5
+
+
+def test_a_turret_arc_stops_at_a_wall(view):
+    walls = (Wall((90, 60), (90, 90)),)
+    bare = picture(view, frame(0), Level(walls=walls))
+    armed = picture(view, frame(0), Level(walls=walls, enemies=(Enemy("turret", (100, 60), sweep="wide"),)))
+    exposed, sheltered, behind = (
+        tuple(map(int, view.camera.to_screen(point))) for point in ((80, 52), (80, 68), (110, 60))
+    )
+    assert armed[exposed][0] > bare[exposed][0] + 10
+    assert (armed[sheltered] == bare[sheltered]).all()
+    assert (armed[behind] == bare[behind]).all()

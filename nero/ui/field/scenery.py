@@ -1,12 +1,13 @@
 """What a level puts on the ground and does not move: walls, flags, the factory, turret arcs and routes."""
 
+import functools
 import math
 
 import numpy as np
 import pygame
 
 from nero.arena.enemies import SWEEP_DEGREES
-from nero.arena.level import Enemy, Level
+from nero.arena.level import MAX_ENEMIES, Enemy, Level, Wall
 from nero.arena.rules import Rules
 from nero.arena.terrain import clear_distance
 from nero.jit import Floats
@@ -17,7 +18,6 @@ from nero.ui.kit import theme
 
 _WALL = (89, 100, 112)
 _WALL_SHADOW = (15, 18, 18)
-_ARC_RAYS = 64
 
 
 def draw_markings(
@@ -32,10 +32,10 @@ def draw_markings(
         shapes.wash(surface, FLAG, 30, ring)
         if reach:
             pygame.draw.aalines(surface, mix(FLAG, GROUND, 0.55), True, ring)
-    walls = np.array([(*wall.start, *wall.end) for wall in level.walls], dtype=float).reshape(-1, 4)
     for enemy in level.enemies:
         if enemy.kind == "turret" and enemy.armed:
-            _draw_arc(surface, camera, walls, enemy, rules.gun_range)
+            outline = camera.to_pixels(_covered_ground(enemy, level.walls, rules.gun_range))
+            shapes.wash(surface, ENEMY, 12 if enemy.sweep == "tracking" else 22, outline.tolist())
         elif enemy.kind == "rover":
             _draw_route(surface, camera, level, enemy)
         elif enemy.kind == "rival":
@@ -87,14 +87,18 @@ def _draw_route(surface: pygame.Surface, camera: Camera, level: Level, rover: En
             shapes.capsule(surface, colour, stop, stop, 2.5)
 
 
-def _draw_arc(surface: pygame.Surface, camera: Camera, walls: Floats, turret: Enemy, reach: float) -> None:
-    """The ground that a turret covers, less the shelter behind walls."""
+@functools.lru_cache(maxsize=MAX_ENEMIES)
+def _covered_ground(turret: Enemy, walls: tuple[Wall, ...], reach: float) -> Floats:
+    """The outline of what a turret can shoot at, which leaves out the shelter behind walls."""
     half = SWEEP_DEGREES.get(turret.sweep, 180)
-    start, end = math.radians(turret.heading - half), math.radians(turret.heading + half)
-    rays = _ARC_RAYS + 2 * int(half)
+    angles = np.radians(np.linspace(turret.heading - half, turret.heading + half, 2 * half + 1))
+    directions = np.column_stack((np.cos(angles), np.sin(angles)))
+    ends = np.array([(*wall.start, *wall.end) for wall in walls], dtype=float).reshape(-1, 4)
     x, y = map(float, turret.at)
-    angles = np.linspace(start, end, rays).tolist()
-    lengths = np.array([clear_distance(walls, x, y, math.cos(a), math.sin(a), reach) for a in angles])
-    centre = camera.to_screen(turret.at)
-    rim = shapes.arc(centre, lengths * camera.scale, start, end, rays)
-    shapes.wash(surface, ENEMY, 22 if half < 180 else 12, [centre, *rim] if half < 180 else rim)
+    lengths = np.array([clear_distance(ends, x, y, dx, dy, reach) for dx, dy in directions.tolist()])
+    rim = directions * lengths[:, None]
+    # Filling costs by the corner, so keep every fourth ray, and those at the edge of a shelter.
+    keep = np.arange(len(rim)) % 4 == 0
+    keep[1:-1] |= np.abs(np.diff(lengths, 2)) > 0.01 * lengths[1:-1]
+    outline: Floats = np.vstack((rim[keep], (0, 0) if half < 180 else rim[0])) + turret.at
+    return outline
