@@ -1,6 +1,7 @@
 """CPU time to draw the field at 1280x720, and to open the barracks on 500 teams."""
 
 import dataclasses
+import gc
 import os
 import tempfile
 import time
@@ -48,6 +49,7 @@ def barracks_ms(app: App, home: Path) -> float:
 
 def main() -> None:
     warm_up()
+    gc.freeze()  # As the game does once it has loaded.
     app = App(Preferences())
     for robots, followed in ((50, None), (50, 0), (500, None)):
         median, worst = np.percentile(drawing_ms(app, robots, followed), [50, 99])

@@ -1,5 +1,6 @@
 """The first screen: progress while the rest of the game is imported and its kernels are compiled."""
 
+import gc
 import importlib
 import threading
 from concurrent.futures import Future
@@ -43,6 +44,7 @@ class LoadingScreen(Screen):
             self._report(0)
             warm_up(self._report)
             importlib.import_module("nero.ui.menu")
+            gc.freeze()  # Full collections would walk all of numba's objects, and drop several frames each.
         except Exception as error:
             self._loaded.set_exception(error)
         else:
