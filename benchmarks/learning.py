@@ -139,7 +139,7 @@ def detour(trial: Trial) -> Figures:
     run = PlanRun(trial.plan(mastered(level)))
     shares = hallway_shares(run.finish(), level, trial.seed)
     used_upper, trainer = shares[0] > shares[1], run.trainer
-    trainer.edit(replace(level, enemies=(Enemy("turret", (92, 78 if used_upper else 42), sweep="tracking"),)))
+    trainer.edit(replace(level, enemies=(Enemy("turret", (92, 78 if used_upper else 42)),)))
     seconds = 0.0
     while (
         seconds < CUT_OFF and hallway_shares(trainer.team(""), trainer.level, int(seconds))[used_upper] < 0.8

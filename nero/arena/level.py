@@ -150,6 +150,10 @@ class Level(Part, frozen=True):
         return self.battle.points if self.battle else ()
 
     @property
+    def has_guns(self) -> bool:
+        return any(enemy.armed and enemy.kind != "target" for enemy in self.enemies)
+
+    @property
     def exam_seconds(self) -> float:
         return self.goal.seconds if self.goal and self.goal.seconds else self.lifetime
 

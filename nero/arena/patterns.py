@@ -22,8 +22,7 @@ SWITCH_ODDS = 0.4  # Those two are switches, with less to learn than driving and
 
 
 def wiring_for(level: Level) -> Wiring:
-    armed = any(enemy.armed and enemy.kind != "target" for enemy in level.enemies)
-    present = {None: True, "enemy": level.enemies, "flag": level.flags, "gun": armed}
+    present = {None: True, "enemy": level.enemies, "flag": level.flags, "gun": level.has_guns}
     walled = level.walls or (level.vary and (level.vary.walls or level.vary.maze))
     topics = asdict(level.rewards) | {"walls": walled}
     return _wiring(level.rules, _truths(present), _truths(topics))

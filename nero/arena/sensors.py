@@ -19,6 +19,7 @@ RAY_REACH = 20.0
 RADAR_HALF_FADE = 30.0  # A radar reads 1 at no distance, 0.75 at this one, and never under 0.5.
 NEAR_REACH = 60.0  # The "near" inputs fall from 1 at no distance to -1 at this one.
 EXPOSURE_WIDTH = 2.5  # A robot this close to a line of fire is exposed to it.
+EXPOSURE_SLOPE = 0.15  # Added to that per unit from the gun, which could swing that far in a moment.
 
 
 def _radar(thing: Need, label: str, serves: tuple[str, ...]) -> Sensor:
@@ -180,7 +181,7 @@ def sense_gun(values: Floats, row: int, robot: Record, enemy: Record, ahead: flo
     along, across = relative(enemy, robot.x, robot.y)
     if abs(across) > RAY_REACH or not -RAY_REACH < along < enemy.gun_reach + RAY_REACH:
         return
-    robot.exposed |= abs(across) < EXPOSURE_WIDTH and 0 < along < enemy.gun_reach
+    robot.exposed |= abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along and 0 < along < enemy.gun_reach
     end_x, end_y = enemy.x + enemy.facing_x * enemy.gun_reach, enemy.y + enemy.facing_y * enemy.gun_reach
     x2, y2 = relative(robot, end_x, end_y)
     for ray in range(len(_FIRE_X)):

@@ -69,6 +69,10 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
             if uniform(rng) >= rates.pattern_mutation:
                 break
             pattern = draw_pattern(wiring.patterns, rates, rng)
+            for _ in range(3):
+                if is_unheard(genes, count, pattern) or uniform(rng) >= rates.curiosity:
+                    break
+                pattern = draw_pattern(wiring.patterns, rates, rng)
             count = mutate_pattern(genes, count, pattern, rates.pattern_power, rng)
     if uniform(rng) < rates.add_node:
         count = add_node(genes, count, rng)
@@ -157,6 +161,16 @@ def strongest_link(genes: Records, count: int, pattern: Record) -> float:
         if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
             strongest = max(strongest, abs(gene.weight))
     return strongest
+
+
+@kernel
+def is_unheard(genes: Records, count: int, pattern: Record) -> bool:
+    """Whether a pattern's sensor has next to no say in its output."""
+    own = 0.0
+    for gene in genes[:count]:
+        if gene.target == FIRST_OUTPUT + pattern.output and 0 <= gene.source - pattern.first < pattern.count:
+            own = max(own, abs(gene.weight))
+    return own <= 0.3 * strongest_link(genes, count, pattern)
 
 
 @kernel

@@ -23,7 +23,7 @@ def _reward_hints(level: Level) -> Iterator[str]:
     if on_enemies and not level.enemies:
         slider = "Approach enemy" if rewards.approach_enemy else "Hit target"
         yield f"{slider} is set, but there is no enemy. Place a target on the field."
-    if rewards.avoid_fire and not (level.friendly_fire or _has_guns(level)):
+    if rewards.avoid_fire and not (level.friendly_fire or level.has_guns):
         yield "Avoid fire is set, but nothing shoots. Place a turret or a rover."
 
 
@@ -61,7 +61,3 @@ def _goal_hints(level: Level, goal: Goal) -> Iterator[str]:
         yield f"The lifetime is too short: the {goal.reach} is at least {seconds} s away. Raise Lifetime."
     elif seconds > level.exam_seconds:
         yield f"The goal's time limit is too short: the {goal.reach} is at least {seconds} s away."
-
-
-def _has_guns(level: Level) -> bool:
-    return any(enemy.armed and enemy.kind != "target" for enemy in level.enemies)

@@ -7,9 +7,13 @@ from nero.neat.settings import Settings
 from nero.training.rewards import COMPONENTS
 
 
-def minimum_age(settings: Settings, level: Level, seconds_since_change: float) -> float:
+def waited(settings: Settings, level: Level, seconds_since_change: float) -> float:
+    """From 0 just after a change to 1 once the trainer is fully patient."""
+    return min(seconds_since_change / (settings.patience * level.lifetime), 1.0)
+
+
+def minimum_age(settings: Settings, waited: float) -> float:
     """In lifetimes. The hopeless show within seconds; finer differences take whole lives to see."""
-    waited = min(seconds_since_change / (settings.patience * level.lifetime), 1.0)
     return settings.minimum_age + (settings.patient_age - settings.minimum_age) * waited
 
 
@@ -20,20 +24,30 @@ def births_per_tick(settings: Settings, level: Level, age: float, population: in
     return 1 / ticks_between_replacements(age * level.lifetime * TICKS_PER_SECOND, population, young_share)
 
 
-def goal_coverage(level: Level) -> float:
-    """The share of the sliders' weight that the goal tests. Passing says nothing about the rest."""
-    goal, rewards = level.goal, level.rewards
-    total = sum(abs(getattr(rewards, component.name)) for component in COMPONENTS)
+def worth_of_passing(level: Level, waited: float) -> float:
+    """How far meeting the goal shows that a brain does what the sliders ask, from 0 to 1.
+
+    It says nothing about sliders that the goal does not test, until they have had their time to be learned.
+    """
+    goal, sliders = level.goal, {part.name: getattr(level.rewards, part.name) for part in COMPONENTS}
+    if not level.flags:
+        sliders["approach_flag"] = 0.0
+    if not level.enemies:
+        sliders["approach_enemy"] = sliders["hit_target"] = 0.0
+    if not level.has_guns:
+        sliders["avoid_fire"] = 0.0
+    total = sum(map(abs, sliders.values()))
     if goal is None or total == 0:
         return 0.0
     tested = (
-        (goal.reach == "enemy", rewards.approach_enemy),
-        (goal.reach == "flag", rewards.approach_flag),
-        (bool(goal.keep_away), -rewards.approach_enemy),
-        (goal.hits > 0, rewards.hit_target),
-        (goal.max_hits_taken is not None, rewards.avoid_fire),
+        (goal.reach == "enemy" or goal.hits > 0, sliders["approach_enemy"]),
+        (goal.reach == "flag", sliders["approach_flag"]),
+        (bool(goal.keep_away), -sliders["approach_enemy"]),
+        (goal.hits > 0, sliders["hit_target"]),
+        (goal.max_hits_taken is not None, sliders["avoid_fire"]),
     )
-    return float(sum(max(weight, 0.0) for asked, weight in tested if asked) / total)
+    covered = (sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2
+    return float(covered + (1 - covered) * waited) if covered else 0.0
 
 
 def in_rounds(level: Level) -> bool:

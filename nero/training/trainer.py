@@ -291,7 +291,7 @@ class Trainer:
         method, pages = METHODS[self.settings.method], self._pages
         if self._judge() < method.quorum(len(pages)):
             return False
-        scores = Scores(self._fitness, pages["passed"] * self._coverage, pages["z"], self._weights)
+        scores = Scores(self._fitness, pages["passed"] * self._pass_worth, pages["z"], self._weights)
         for slot in method.breed(self.population, scores):
             if self.tutor and self.tutor.imitation:
                 self.population.revise(
@@ -323,18 +323,20 @@ class Trainer:
         if change.text:
             self.history.add_change(change)
         self._changed_at = change.seconds
-        self._weights, self._coverage = slider_weights(self.level), pace.goal_coverage(self.level)
+        self._weights = slider_weights(self.level)
         self._set_pace()
 
     def _set_pace(self) -> None:
         self._brood = METHODS[self.settings.method].brood(self.population_size)
-        self._minimum_age = pace.minimum_age(self.settings, self.level, self.seconds - self._changed_at)
+        waited = pace.waited(self.settings, self.level, self.seconds - self._changed_at)
+        self._minimum_age = pace.minimum_age(self.settings, waited)
+        self._pass_worth = pace.worth_of_passing(self.level, waited)
         self._births_per_tick = pace.births_per_tick(
             self.settings,
             self.level,
             self._minimum_age,
             self.population_size,
-            (self.pass_rate or 0.0) * self._coverage,
+            (self.pass_rate or 0.0) * self._pass_worth,
         )
 
     def _each_second(self) -> None:
