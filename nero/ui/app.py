@@ -58,6 +58,7 @@ class App:
         self.toast_text = ""
         self._toast_time = self._input_time = self._click_time = 0.0
         self._click_place = self.pointer
+        self._clock = pygame.Clock()
         self._layout = ((0, 0), 0.0)
         self._fit_window()
 
@@ -116,12 +117,9 @@ class App:
                 self.push(Message(self, "That did not work", str(error)))
 
     def run(self) -> None:
-        clock = pygame.Clock()
         try:
             while self.running and self.screens:
-                waking = [pygame.event.wait(int(_IDLE_FRAME * 1000))] if self._idle() else []
-                seconds = clock.tick(FRAME_RATE) / 1000
-                self.frame(seconds, [event for event in waking if event] + pygame.event.get())
+                self.next_frame()
         finally:
             self.shut_down()
 
@@ -129,6 +127,12 @@ class App:
         while self.screens:
             self.screens.pop().closing()
         self.window.destroy()
+
+    def next_frame(self) -> None:
+        """Wait until a frame is due, and run it."""
+        waking = [pygame.event.wait(int(_IDLE_FRAME * 1000))] if self._idle() else []
+        seconds = self._clock.tick(FRAME_RATE) / 1000
+        self.frame(seconds, [event for event in waking if event] + pygame.event.get())
 
     def frame(self, seconds: float, events: list[pygame.Event]) -> None:
         self.time += seconds
@@ -225,7 +229,7 @@ def main() -> None:
         preferences, problem = read_preferences(), ""
     except NeroError as error:
         preferences, problem = Preferences(), str(error)
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "NERO")  # Task bars would show the name of the script.
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "NERO"  # Task bars would show the name of the script.
     app = App(preferences)
     app.push(LoadingScreen(app, problem))
     app.run()
