@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from nero.arena.frame import LONG_AGO
 from nero.arena.motion import face
 from nero.arena.state import BRAIN, FAR
@@ -40,9 +42,12 @@ def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng:
     """A random point of the robot's home square that touches no wall and no robot."""
     size, clearance = robot.home_size, arena.robot_radius + arena.wall_radius
     fallback, has_room = (robot.home_x, robot.home_y), False
+    crowd = np.empty((2, len(robots)))
+    count = list_crowd(arena, robots, robot, size, crowd)
     for attempt in range(1, MAX_TRIES if size else 0):
         if attempt % (TRIES_PER_SIZE if size == robot.home_size else TRIES_PER_SIZE // 6) == 0:
             size = min(size * GROWTH, 2 * max(arena.width, arena.height))
+            count = list_crowd(arena, robots, robot, size, crowd)
         x, y = robot.home_x + (uniform(rng) - 0.5) * size, robot.home_y + (uniform(rng) - 0.5) * size
         free = 0 < x < arena.width and 0 < y < arena.height
         for wall in range(len(walls)):
@@ -53,14 +58,20 @@ def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng:
             has_room = True
         elif has_room and not in_sight(walls, robot.home_x, robot.home_y, x, y):
             continue  # An overflowing factory must not leak robots to the far side of a wall.
-        fallback = x, y
-        for i in range(len(robots) if arena.robots_collide else 0):
-            if (
-                robots[i].active
-                and (robots[i].x - x) ** 2 + (robots[i].y - y) ** 2 < 4 * arena.robot_radius**2
-            ):
-                free = False
-                break
-        if free:
+        fallback, touching = (x, y), 0
+        for i in range(count):
+            touching += (crowd[0, i] - x) ** 2 + (crowd[1, i] - y) ** 2 < 4 * arena.robot_radius**2
+        if touching == 0:
             break
     return fallback
+
+
+@kernel
+def list_crowd(arena: Record, robots: Records, robot: Record, size: float, crowd: Floats) -> int:
+    """Fill `crowd` with the x and y of robots that a point of this square could touch, and count them."""
+    count, reach = 0, size / 2 + 2 * arena.robot_radius
+    for i in range(len(robots) if arena.robots_collide else 0):
+        other = robots[i]
+        crowd[0, count], crowd[1, count] = other.x, other.y
+        count += other.active & (abs(other.x - robot.home_x) < reach) & (abs(other.y - robot.home_y) < reach)
+    return count

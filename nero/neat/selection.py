@@ -17,10 +17,11 @@ def shift(fitness: Floats, pressure: float) -> Floats:
     for value in fitness:
         if not math.isnan(value):
             low, high = min(low, value), max(high, value)
-    shifted = np.zeros(len(fitness))
+    shifted, whole = np.zeros(len(fitness)), int(pressure)
     for i in range(len(fitness)):
         if not math.isnan(fitness[i]):
-            shifted[i] = (FITNESS_FLOOR + (fitness[i] - low) / max(high - low, 1e-12)) ** pressure
+            base = FITNESS_FLOOR + (fitness[i] - low) / max(high - low, 1e-12)
+            shifted[i] = base**whole if whole == pressure else base**pressure  # Whole powers are far faster.
     return shifted
 
 

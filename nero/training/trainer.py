@@ -135,8 +135,11 @@ class Trainer:
             world.step()
             lives.step()
             self._births_due += self._births_per_tick
-            while self._births_due >= self._brood:
-                self._births_due -= self._brood if self._breed() else 1
+            if self._births_due >= self._brood:
+                judged = self._judge()  # Once, though a large population has several births in a tick.
+                while self._births_due >= self._brood:
+                    self._births_due -= self._brood if self._breed(judged) else 1
+                    judged -= self._brood
             if self.tutor and self.tutor.pupils and world.tick % TICKS_PER_PUPIL == 0:
                 self._teach_one(self.tutor)
             if world.tick % TICKS_PER_SECOND == 0:
@@ -286,10 +289,10 @@ class Trainer:
         """Slots, best first."""
         return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
 
-    def _breed(self) -> bool:
+    def _breed(self, judged: int) -> bool:
         """False if too few brains have been judged yet."""
         method, pages = METHODS[self.settings.method], self._pages
-        if self._judge() < method.quorum(len(pages)):
+        if judged < method.quorum(len(pages)):
             return False
         scores = Scores(self._fitness, pages["passed"] * self._pass_worth, pages["z"], self._weights)
         for slot in method.breed(self.population, scores):
@@ -298,6 +301,7 @@ class Trainer:
                     slot, self.tutor.remind(self.population.genomes[slot], self.dice(slot))
                 )
             self._send_out(slot)
+            self._fitness[slot] = np.nan
             self.births += 1
         return True
 
