@@ -64,7 +64,7 @@ def _tutor(trainer: "Trainer", lesson: Lesson, library: Library) -> Tutor | None
     old, refs, imitation = trainer.tutor, lesson.recordings, lesson.imitation
     if imitation is None:
         imitation = old.imitation if old else DEFAULT_IMITATION
-    everybody = tuple(range(trainer.population_size)) if imitation else ()
+    everybody = tuple(range(trainer.population_size))
     if refs:
         if len(refs) > MAX_RECORDINGS:
             raise NeroError(f"A team can imitate at most {MAX_RECORDINGS} recordings at once.")
@@ -72,5 +72,5 @@ def _tutor(trainer: "Trainer", lesson: Lesson, library: Library) -> Tutor | None
         return Tutor(refs, examples, imitation, everybody)
     if refs is not None or old is None:
         return None
-    afresh = imitation > old.imitation or not imitation or (lesson.advice and lesson.start_over)
+    afresh = lesson.advice and lesson.start_over
     return Tutor(old.recordings, old.examples, imitation, everybody if afresh else old.pupils)

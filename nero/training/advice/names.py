@@ -1,6 +1,7 @@
 """The names that advice may use under a rule set, and the nodes that they stand for."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 from nero.arena.rulebook import rules_named
@@ -12,6 +13,24 @@ DIRECTIONS = {"forward": ("drive", 1), "backward": ("drive", -1), "left": ("turn
 # Four broad sectors of a radar, each the sum of the slices whose middles lie between two bearings.
 SECTORS = {"centre": (-15, 15), "wide_left": (15, 110), "wide_right": (-110, -15), "behind": (110, 250)}
 
+_MEANINGS = {
+    "drive": "1 is full speed ahead and -1 full reverse.",
+    "turn": "1 is hard left and -1 hard right.",
+    "fire": "It shoots while this is above 0.",
+    "gate": "Above 0, it does not sense its friends on the next tick.",
+    "forward|left": "Another name for a positive drive or turn.",
+    "backward|right": "Another name for a negative drive or turn.",
+    "idle'": "1 if it neither drove nor turned on the tick before, and 0 if it did either in full.",
+    ".*_near": "1 when touching, 0 at 30 units and -1 from 60 on. 0 if there is none.",
+    "on_target": "1 if a shot would hit an enemy, otherwise 0.",
+    "(enemy|flag)_.*": "Above 0.5 if the nearest lies this way, and close to 1 if it is close. 0 if none does.",
+    "wall_.*": "1 with a wall touching on this side, falling to 0 at 20 units.",
+    "fire_.*": "1 with an enemy's line of fire touching on this side, falling to 0 at 20 units.",
+    "friends_far": "The distance to the middle of its team: 0 there, and 1 from 60 units on.",
+    "friends_.*": "How far the middle of its team lies this way, from -1 to 1.",
+    "bias": "Always 1.",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Names:
@@ -19,6 +38,11 @@ class Names:
     outputs: dict[str, tuple[int, int]]  # Node and sign.
     bias: int
     groups: dict[str, tuple[str, ...]]  # Every name, under a heading for people.
+
+    def meaning(self, name: str) -> str:
+        if name.endswith("'") and name != f"{IDLE}'":
+            return f"What {name[:-1]} was on the tick before."
+        return next((text for pattern, text in _MEANINGS.items() if re.fullmatch(pattern, name)), "")
 
 
 @functools.cache

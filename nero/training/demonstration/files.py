@@ -1,5 +1,6 @@
 """Recording files, and the player's folder of them. Columns are translated by name, as in team files."""
 
+import itertools
 import os
 from pathlib import Path
 from typing import Annotated
@@ -64,6 +65,11 @@ def list_recordings(library: Library) -> list[Entry]:
     """The player's, then the shipped ones. An entry's `trained_seconds` is the recording's length."""
     shipped = library.describe(data_folder("levels") / "recordings", _entry, shipped=True)
     return library.describe(library.home / "recordings", _entry) + shipped
+
+
+def free_recording_name(stem: str, library: Library) -> str:
+    names = (f"{stem[:60]} {number}" for number in itertools.count(1))
+    return next(name for name in names if not _named(name, library))
 
 
 def save_recording(recording: Recording, library: Library, overwrite: bool = False) -> Path:

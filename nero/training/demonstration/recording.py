@@ -1,5 +1,6 @@
 """What a driven robot sensed and did, tick by tick, and the making of such a recording."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,9 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
+from nero.arena.team import Team
 from nero.arena.world import World
 from nero.errors import NeroError
-from nero.files.library import Library
 from nero.jit import Floats
 from nero.neat.genome import make_genome
 from nero.training.goals import achieved, asks_to_reach, mark_arrival, pack_goal
@@ -44,10 +45,10 @@ def check_teachable(rules_name: str) -> None:
 class Recorder:
     """One robot alone in a level, at the player's command. Its lives end as a trainee's do."""
 
-    def __init__(self, level: Level, *, seed: int = 0, library: Library | None = None) -> None:
+    def __init__(self, level: Level, *, seed: int = 0, rivals: Mapping[str, Team] | None = None) -> None:
         check_teachable(level.rules)
         self._level, self._seed, self._goal = level, seed, pack_goal(level)
-        self._rivals = load_rivals(level, library)
+        self._rivals = load_rivals(level, None, rivals or {})
         self.world = World(lay_out(level, seed), [make_genome(())], [1], seed, self._rivals)
         self._lives: list[list[Floats]] = [[]]
         self.ticks = 0
@@ -57,6 +58,10 @@ class Recorder:
     def waiting(self) -> bool:
         """A life starts at the first touch of the controls, so that hesitation is not taught."""
         return not self._lives[-1]
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / TICKS_PER_SECOND
 
     @property
     def life_left(self) -> float:

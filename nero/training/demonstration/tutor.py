@@ -17,14 +17,14 @@ REMINDER = 30, 0.2  # For a newborn, whose parents know them.
 class Tutor:
     recordings: tuple[str, ...]  # Names or paths.
     examples: Examples
-    imitation: float  # 0..1: the share of what a brain learns that is written back.
+    imitation: float  # 0..1: the share of what a newborn learns that is written back.
     pupils: tuple[int, ...]  # Slots that still wait for their lesson.
 
     def next_pupil(self) -> tuple[int, "Tutor"]:
         return self.pupils[0], replace(self, pupils=self.pupils[1:])
 
     def teach(self, genome: Genome, rng: np.random.Generator) -> Genome:
-        return self.examples.fit(genome, *LESSON, self.imitation, rng)
+        return self.examples.fit(genome, *LESSON, 1.0, rng)
 
     def remind(self, genome: Genome, rng: np.random.Generator) -> Genome:
         return self.examples.fit(genome, *REMINDER, self.imitation, rng)
