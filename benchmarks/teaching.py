@@ -91,7 +91,10 @@ def circle_target(level: Level, seconds: float, seed: int) -> Recording:
     x, y = level.enemies[0].at
     while recorder.ticks < seconds * TICKS_PER_SECOND:
         robot = recorder.world.robots[DRIVER]
-        distance, bearing = math.hypot(x - robot["x"], y - robot["y"]), math.atan2(y - robot["y"], x - robot["x"])
+        distance, bearing = (
+            math.hypot(x - robot["x"], y - robot["y"]),
+            math.atan2(y - robot["y"], x - robot["x"]),
+        )
         error = wrap(bearing + math.pi / 2 - math.atan((distance - ORBIT) / 6) - robot["heading"])
         recorder.step(1.0, min(max(error, -1.0), 1.0), distance > 2 * ORBIT)
     return recorder.recording("circle")
@@ -137,9 +140,14 @@ def shown(trial: Trial) -> Figures:
     figures = {}
     for label, team in teams.items():
         world = World(level, team.brains, [len(team.brains)], trial.seed)
-        figures |= {f"matched{label} %": matched(team, held_out, world), f"circling{label} %": circling(world)}
+        figures |= {
+            f"matched{label} %": matched(team, held_out, world),
+            f"circling{label} %": circling(world),
+        }
     actions = np.concatenate(held_out.lives)[:, -ACTIONS:]
-    fixed = (np.tile((1.0, turn, fire), (len(actions), 1)) for turn in np.linspace(-1, 1, 41) for fire in (-1, 1))
+    fixed = (
+        np.tile((1.0, turn, fire), (len(actions), 1)) for turn in np.linspace(-1, 1, 41) for fire in (-1, 1)
+    )
     return figures | {"best fixed action %": 100 * max(matches(action, actions) for action in fixed)}
 
 
@@ -158,7 +166,10 @@ def main() -> None:
     args = parser.parse_args()
     for drill, preset in itertools.product(args.drills.split(","), args.presets.split(",")):
         trials = [Trial(drill, args.first_seed + n, preset, {}) for n in range(args.seeds)]
-        print(f"{drill:10} {preset:8} {summary(map_jobs(DRILLS[drill], trials, workers=args.workers))}", flush=True)
+        print(
+            f"{drill:10} {preset:8} {summary(map_jobs(DRILLS[drill], trials, workers=args.workers))}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ _MEANINGS = {
     "idle'": "1 if it neither drove nor turned on the tick before, and 0 if it did either in full.",
     ".*_near": "1 when touching, 0 at 30 units and -1 from 60 on. 0 if there is none.",
     "on_target": "1 if a shot would hit an enemy, otherwise 0.",
-    "(enemy|flag)_.*": "Above 0.5 if the nearest lies this way, and close to 1 if it is close. 0 if none does.",
+    "(enemy|flag)_.*": "From 0.5 (far) to 1 (touching) if the nearest lies this way. 0 if none does.",
     "wall_.*": "1 with a wall touching on this side, falling to 0 at 20 units.",
     "fire_.*": "1 with an enemy's line of fire touching on this side, falling to 0 at 20 units.",
     "friends_far": "The distance to the middle of its team: 0 there, and 1 from 60 units on.",
@@ -52,7 +52,7 @@ def names_for(rules_name: str) -> Names:
         raise NeroError(f'teams under the "{rules.name}" rules cannot take advice')
     outputs = {name: (FIRST_OUTPUT + i, 1) for i, name in enumerate(rules.output_names)}
     outputs |= {name: (outputs[output][0], sign) for name, (output, sign) in DIRECTIONS.items()}
-    groups = {"Outputs": tuple(outputs), "Last tick": tuple(f"{name}'" for name in (*outputs, IDLE))}
+    groups: dict[str, tuple[str, ...]] = {"Outputs": tuple(outputs)}
     senses: dict[str, tuple[int, ...]] = {}
     for sensor in rules.sensors:
         nodes = [rules.input_names.index(name) for name in sensor.inputs]
@@ -68,4 +68,5 @@ def names_for(rules_name: str) -> Names:
         }
         senses |= sectors | own
         groups[sensor.label] = (*sectors, *own)
+    groups["Last tick"] = tuple(f"{name}'" for name in (*outputs, IDLE))
     return Names(senses, outputs, senses["bias"][0], groups)

@@ -21,6 +21,7 @@ DRIVE, TURN, FIRE = range(3)
 ACTIONS = 3
 MAX_TICKS = 300 * TICKS_PER_SECOND
 DECIMALS = 3
+LINING_UP = 2 * TICKS_PER_SECOND  # Turns this early in a life only make up for its random heading.
 DRIVER = 0  # The row of the driven robot.
 
 
@@ -71,9 +72,10 @@ class Recorder:
     def full(self) -> bool:
         return self.ticks >= MAX_TICKS
 
-    def step(self, drive: float, turn: float, fire: bool) -> None:
+    def step(self, drive: float, turn: float, fire: bool) -> bool:
+        """True if this tick ended a life."""
         if self.full or (self.waiting and not (drive or turn or fire)):
-            return
+            return False
         world, goal = self.world, self._goal[0]
         world.steer(DRIVER, drive, turn, fire)
         world.step()
@@ -84,8 +86,9 @@ class Recorder:
         if asks_to_reach(goal) and achieved(goal, robot):
             mark_arrival(robot)
         elif self.life_left > 0:
-            return
+            return False
         self.next_life()
+        return True
 
     def next_life(self) -> None:
         if self._level.vary:
@@ -112,8 +115,10 @@ class Recorder:
         if not self.waiting:
             touched = (lives[-1][:, -ACTIONS:] != (0, 0, -1)).any(axis=1)
             lives[-1] = lives[-1][: len(touched) - touched[::-1].argmax()]
-        turns = np.concatenate(lives)[:, TURN - ACTIONS]
-        degrees = abs(turns.sum()) * self.world.rules.top_turn / TICKS_PER_SECOND
-        # The mirror image of circling clockwise is circling anticlockwise, which would undo the lesson.
-        one_handed = degrees > 270 and abs(turns.sum()) > 0.4 * np.abs(turns).sum()
-        return Recording(name, self._level.rules, tuple(lives), mirror=not one_handed)
+        return Recording(name, self._level.rules, tuple(lives), mirror=not self._one_handed(lives))
+
+    def _one_handed(self, lives: list[Floats]) -> bool:
+        """The mirror image of circling clockwise is circling anticlockwise, which would undo the lesson."""
+        turns = np.concatenate([life[LINING_UP:, TURN - ACTIONS] for life in lives])
+        degrees_per_life = abs(turns.sum()) * self.world.rules.top_turn / TICKS_PER_SECOND / len(lives)
+        return bool(degrees_per_life > 60 and abs(turns.sum()) > 0.4 * np.abs(turns).sum())

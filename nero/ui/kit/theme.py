@@ -22,6 +22,7 @@ ACCENT = "#4cc2ff"
 GOOD = "#4fd99a"
 BAD = "#ff6b5e"
 WARNING = "#ffc857"
+ADVICE = "#c792ff"
 
 GAP = 8  # Between panels, and between buttons.
 PADDING = 14  # Inside a panel.

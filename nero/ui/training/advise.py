@@ -40,7 +40,10 @@ def _verdict(text: str, rules_name: str) -> AdviceError | int:
 
 
 class AdviceDialog(Dialog):
-    gestures = (("Ctrl+Z, Ctrl+Y", "Undo and redo typing."), ("Ctrl+A, C, X, V", "Select all, copy, cut and paste."))
+    gestures = (
+        ("Ctrl+Z, Ctrl+Y", "Undo and redo typing."),
+        ("Ctrl+A, C, X, V", "Select all, copy, cut and paste."),
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.app, "Advise the team")
@@ -67,7 +70,16 @@ class AdviceDialog(Dialog):
 
         tip = "The best brains take the rules, and copies of them replace the worst. Ctrl+Z undoes it."
         give = functools.partial(self._give, False)
-        Button(self, self.footer.cut_right(120), "Give advice", give, tip, style="primary", key="Ctrl+Enter", enabled=sound)
+        Button(
+            self,
+            self.footer.cut_right(120),
+            "Give advice",
+            give,
+            tip,
+            style="primary",
+            key="Ctrl+Enter",
+            enabled=sound,
+        )
         tip = "Replace every brain with a new one that starts from these rules. Ctrl+Z undoes it."
         self.button("Start over from it", functools.partial(self._give, True), tip, enabled=sound)
         self.button("Close", self.close, "Go back to the field. The text is kept.  (Esc)")
@@ -77,10 +89,13 @@ class AdviceDialog(Dialog):
     def _build_ready_made(self, box: Box) -> None:
         Heading(self, box.cut_top(18, 4), "Ready-made")
         rows = [
-            Row(path, name, tip=read_advice(path).split("\n")[0].lstrip("# ")) for name, path in ready_made().items()
+            Row(path, name, tip=read_advice(path).split("\n")[0].lstrip("# "))
+            for name, path in ready_made().items()
         ]
         tip = "Click one to add it to the rules."
-        ListBox(self, box.cut_top(26 * len(rows) + 8, 12), rows, lambda _: False, self._add, tip, row_height=26)
+        ListBox(
+            self, box.cut_top(26 * len(rows) + 8, 12), rows, lambda _: False, self._add, tip, row_height=26
+        )
         Heading(self, box.cut_top(18, 4), "A rule is one of")
         for form in _FORMS:
             Paragraph(self, box.cut_top(17 * len(form.split("\n")), 6), form, theme.TEXT, size=12)
@@ -97,7 +112,9 @@ class AdviceDialog(Dialog):
     def _status(self) -> str:
         verdict = _verdict(self._draft.text, self._session.level.rules)
         if isinstance(verdict, int):
-            return f"Ready: {counted(verdict, 'neuron')} for each brain, which evolution is then free to change."
+            return (
+                f"Ready: {counted(verdict, 'neuron')} for each brain, which evolution is then free to change."
+            )
         return f"{str(verdict)[0].upper()}{str(verdict)[1:]}" if self._draft.text.strip() else ""
 
     def _insert(self, name: str) -> None:

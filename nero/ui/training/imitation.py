@@ -24,7 +24,7 @@ def imitation_controls(screen: Screen, box: Box, session: Session) -> None:
         session.act("stopping imitation", lambda: trainer.teach(Lesson(recordings=())))
 
     def change(imitation: float) -> None:
-        session.act("imitation", lambda: trainer.teach(Lesson(imitation=imitation)), gesture="imitation")
+        trainer.teach(Lesson(imitation=imitation))
 
     heading = box.cut_top(20, 0)
     tip = "Stop imitating. The brains keep what they have learned, and the rewards alone go on from there."

@@ -46,7 +46,12 @@ class Inspector:
             screen, box.cut_bottom(_REASONS * _REASON_HEIGHT, 2), self._draw_reasons, version=version, tip=tip
         )
         Heading(screen, box.cut_bottom(18), "Why it ranks there", tip)
-        Heading(screen, box.cut_top(18, 2), "Brain, live", "Green links excite and red ones inhibit.")
+        Heading(
+            screen,
+            box.cut_top(18, 2),
+            "Brain, live",
+            "Green links excite and red ones inhibit. Violet neurons came from advice.",
+        )
         self._network_box = box
         Canvas(screen, box, self._draw_network, version=version, tip=self._node_at_pointer)
 

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 import pygame
 
 from nero.arena.rules import Rules
-from nero.neat.genome import FIRST_OUTPUT, Genome, hidden_nodes
+from nero.neat.genome import FIRST_ADVICE, FIRST_OUTPUT, Genome, hidden_nodes
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter, Place
@@ -67,7 +67,8 @@ class NetworkDiagram:
         names = dict(enumerate(self._rules.input_names)) | dict(
             enumerate(self._rules.output_names, FIRST_OUTPUT)
         )
-        return f"{names.get(node, 'hidden neuron')} = {activity.get(node, 0):.2f}"
+        kind = "advice neuron" if node >= FIRST_ADVICE else "hidden neuron"
+        return f"{names.get(node, kind)} = {activity.get(node, 0):.2f}"
 
     def draw(self, painter: Painter, activity: Mapping[int, float]) -> None:
         panel, places = pygame.Color(theme.PANEL), self.places
@@ -93,7 +94,10 @@ class NetworkDiagram:
                 painter.dot(place, 2.5, colour)
             else:
                 is_output, radius = node - FIRST_OUTPUT < len(self._rules.output_names), 4 if crowded else 6
-                painter.dot(place, radius + 1, theme.ACCENT if is_output else theme.MUTED)
+                ring = theme.ACCENT if is_output else theme.MUTED
+                if node >= FIRST_ADVICE:  # Lit while its rule holds.
+                    ring, colour = theme.ADVICE, panel.lerp(theme.ADVICE, level * (value > 0))
+                painter.dot(place, radius + 1, ring)
                 painter.dot(place, radius - 0.5, colour)
         for label, y in self._sensor_rows:
             painter.text(Box(self._box.x, y - 7, _INPUT_NAMES_WIDTH - 5, 14), label, theme.MUTED, 11)

@@ -18,6 +18,7 @@ from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, P
 from nero.ui.training import drill, filing
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.editor import TOOLS
+from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.session import Session
 
 if TYPE_CHECKING:
@@ -187,7 +188,10 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
         ("Go back…", "Return the team to an earlier moment.", lambda: _travel(session)),
     )
     box.cut_top(0, 6)
-    Paragraph(screen, box, _FIRST_STEPS, size=12)
+    if trainer.tutor:
+        imitation_controls(screen, box, session)
+    else:
+        Paragraph(screen, box, _FIRST_STEPS, size=12)
 
 
 def _travel(session: Session) -> None:

@@ -40,7 +40,9 @@ def _glyph(character: str, pixels: int, colour: str) -> pygame.Surface:
 
 
 class RuleBox(Control):
-    def __init__(self, screen: Screen, box: Box, buffer: TextBuffer, fault: Callable[[], AdviceError | None]) -> None:
+    def __init__(
+        self, screen: Screen, box: Box, buffer: TextBuffer, fault: Callable[[], AdviceError | None]
+    ) -> None:
         super().__init__(screen, box, "Rules")
         self._buffer, self._fault = buffer, fault
         self._page = box.inset(0, 6)
@@ -129,7 +131,10 @@ class RuleBox(Control):
 
     def refresh(self) -> None:
         buffer = self._buffer
-        if self._shown != (buffer.cursor, buffer.text):  # Otherwise the wheel may scroll away from the cursor.
+        if self._shown != (
+            buffer.cursor,
+            buffer.text,
+        ):  # Otherwise the wheel may scroll away from the cursor.
             self._shown = buffer.cursor, buffer.text
             line, column = buffer.place(buffer.cursor)
             self._top = min(line, max(self._top, line - self._rows + 1))
@@ -172,4 +177,6 @@ class RuleBox(Control):
             colour = list(_COLOURS.values())[(word.lastindex or 1) - 1]
             for column in range(max(word.start(), self._left), word.end()):
                 x = self._page.x + (column - self._left + 0.5) * self._cell
-                painter.image(_glyph(text[column], painter.px(_SIZE), colour), (x, self._cells(number, 0, 0).centery))
+                painter.image(
+                    _glyph(text[column], painter.px(_SIZE), colour), (x, self._cells(number, 0, 0).centery)
+                )

@@ -18,12 +18,14 @@ from nero.ui.kit.speed import TickClock
 from nero.ui.kit.widgets import Action, Button, Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
 from nero.ui.training import drill, filing, panels
+from nero.ui.training.advise import AdviceDialog
 from nero.ui.training.charts import chart_strip
 from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.properties import Properties
 from nero.ui.training.session import Session, start_session
+from nero.ui.training.show import ShowScreen
 
 _TURN_STEP = 15  # Degrees.
 _SUCCESS = 0.9  # The pass rate that earns a fanfare.
@@ -72,7 +74,12 @@ class TrainingScreen(Screen):
     def teaching_buttons(self) -> list[tuple[str, str, Action]]:
         """The row under the tools: caption, tooltip and action."""
         tip = "Keep today's best aside. Their offspring keep returning, so a skill survives later drills."
-        return [("Milestone", tip, lambda: panels.set_milestone(self.session))]
+        push, session = self.app.push, self.session
+        return [
+            ("Milestone", tip, lambda: panels.set_milestone(session)),
+            ("Advise", "Tell the team what to do, in rules.", lambda: push(AdviceDialog(session))),
+            ("Show", "Drive a robot yourself, for the team to imitate.", lambda: push(ShowScreen(session))),
+        ]
 
     def build_banner(self, box: Box) -> None:
         """The strip above the field, which shows how the team is doing."""
@@ -118,6 +125,7 @@ class TrainingScreen(Screen):
         thing = self.editor.thing
         return (
             self.editor.robot is None,
+            self.session.trainer.tutor is None,
             self.editor.item,
             getattr(thing, "kind", ""),
             getattr(thing, "route", ""),

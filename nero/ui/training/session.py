@@ -21,6 +21,7 @@ from nero.training.rivals import load_rivals
 from nero.training.runlog import keep_log
 from nero.training.trainer import Snapshot, Trainer
 from nero.ui.app import App
+from nero.ui.training.text_buffer import TextBuffer
 
 FIRST_LEVEL = "seek"
 UNDO_DEPTH = 100
@@ -44,6 +45,7 @@ class Session:
         self.checkpoints = Checkpoints(trainer)
         self.undos: deque[Step] = deque(maxlen=UNDO_DEPTH)
         self.redos: deque[Step] = deque()
+        self.advice_draft = TextBuffer()
         self.unsaved = False
         self.saved_at: float | None = None  # In the app's time, if this sitting has saved under `name`.
         self.autosave = Autosave(app.library)

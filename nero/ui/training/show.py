@@ -54,7 +54,9 @@ class ShowScreen(Screen):
         self._build_side(Panel(self, area.cut_right(260)).inner)
         row = Panel(self, area.cut_top(36)).box.inset(theme.PADDING, 0)
         Canvas(self, row.cut_right(160), self._draw_life, tip="What is left of this life.")
-        Label(self, row, self._prompt, lambda: theme.WARNING if self.recorder.waiting else theme.BAD, bold=True)
+        Label(
+            self, row, self._prompt, lambda: theme.WARNING if self.recorder.waiting else theme.BAD, bold=True
+        )
         Label(self, area.cut_bottom(20), CONTROLS, theme.MUTED, align="centre")
         FieldWidget(self, area, self._view, self._draw_field)
 
@@ -66,7 +68,9 @@ class ShowScreen(Screen):
         keep, drop = box.cut_top(theme.BUTTON_HEIGHT, 10).columns(2)
         Button(self, keep, "Next life", recorder.next_life, "Keep this life and start another.", key="N")
         tip = "Forget this life or, between lives, the last one."
-        Button(self, drop, "Drop life", recorder.forget_life, tip, key="X", enabled=lambda: recorder.ticks > 0)
+        Button(
+            self, drop, "Drop life", recorder.forget_life, tip, key="X", enabled=lambda: recorder.ticks > 0
+        )
         row = box.cut_top(theme.BUTTON_HEIGHT, 16)
         Label(self, row.cut_left(56), "Mirror")
         choices(self, row, _MIRRORS, lambda: self._mirror, lambda value: setattr(self, "_mirror", value))
@@ -82,7 +86,9 @@ class ShowScreen(Screen):
         )
         heading = box.cut_top(20, 4)
         tip = "Remove the recordings that are lit, except those that come with the game."
-        Button(self, heading.cut_right(56), "Delete", self._delete, tip, size=11, enabled=lambda: bool(self._own))
+        Button(
+            self, heading.cut_right(56), "Delete", self._delete, tip, size=11, enabled=lambda: bool(self._own)
+        )
         Heading(self, heading, "Saved recordings")
         tip = "Click recordings to teach them again, alone or with the new one."
         ListBox(self, box, self._rows, self._ticked.__contains__, self._toggle, tip)
@@ -118,21 +124,37 @@ class ShowScreen(Screen):
             return "The recording is full. Press Enter to teach the team."
         if not self.recorder.waiting:
             return "Recording"
-        return "Drive again, or press Enter to teach the team" if self.recorder.ticks else "Drive off to start"
+        return (
+            "Drive again, or press Enter to teach the team" if self.recorder.ticks else "Drive off to start"
+        )
 
     def _draw_life(self, painter: Painter, box: Box) -> None:
-        painter.bar(box.middle(box.w, 6), self.recorder.life_left / self._session.level.lifetime, theme.ACCENT)
+        painter.bar(
+            box.middle(box.w, 6), self.recorder.life_left / self._session.level.lifetime, theme.ACCENT
+        )
 
     def _draw_field(self, surface: pygame.Surface) -> None:
         world, frame = self.recorder.world, self.recorder.world.frame()
         self.app.sounds.hear(frame)
-        self._view.draw(surface, world.level, frame, blend=1.0 if self.recorder.waiting else self._clock.blend)
+        self._view.draw(
+            surface, world.level, frame, blend=1.0 if self.recorder.waiting else self._clock.blend
+        )
+        camera, figure = self._view.camera, frame.figures[DRIVER]
         if not self.recorder.waiting:
-            draw_senses(surface, self._view.camera, world.rules, frame.figures[DRIVER], world.inputs(DRIVER))
+            draw_senses(surface, camera, world.rules, figure, world.inputs(DRIVER))
+            return
+        nose = pygame.Vector2(self.app.scale, 0).rotate_rad(-float(figure["heading"]))
+        centre = pygame.Vector2(camera.to_screen((float(figure["x"]), float(figure["y"]))))
+        arrow = [centre + 44 * nose, *(centre + 28 * nose.rotate(side) for side in (-16, 16))]
+        surface.set_clip(camera.viewport)
+        pygame.draw.polygon(surface, theme.WARNING, arrow)
+        pygame.draw.aalines(surface, theme.WARNING, True, arrow)
+        surface.set_clip(None)
 
     def _run(self, ticks: int) -> None:
         for _ in range(ticks):
-            self.recorder.step(*self._pilot.action())
+            if self.recorder.step(*self._pilot.action()):
+                self._pilot.let_go()  # The keys that ended one life say nothing about the next.
 
     def _finish(self) -> None:
         if not self.recorder.ticks:
