@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,3 +44,12 @@ def random_team():
         return Team(name, tuple(genomes), **fields)
 
     return make
+
+
+@pytest.fixture
+def opennero_folder():
+    """OpenNERO's published files, which are not ours to ship: `teams/` and `activations.json`."""
+    folder = Path(os.environ.get("OPENNERO_FILES") or Path(__file__).parents[2] / "shared" / "opennero")
+    if not folder.is_dir():
+        pytest.skip("needs OpenNERO's published teams")
+    return folder
