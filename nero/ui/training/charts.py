@@ -2,10 +2,11 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pygame
@@ -23,7 +24,9 @@ from nero.ui.kit.widgets import Canvas, Panel
 from nero.ui.saving import ask_and_write
 from nero.ui.training.session import Session
 
-_REDRAWS_PER_SECOND = 4
+Chart: TypeAlias = Callable[[Painter, Box], object]
+
+_REDRAWS_PER_SECOND = 3
 _SPECIES_COLUMN = 8  # The narrowest, in interface units.
 _SHORTEST_SPAN = 30.0  # Game seconds across a chart.
 _PICTURE_SIZE, _PICTURE_SCALE = (1200, 720), 2
@@ -141,18 +144,21 @@ def draw_species(painter: Painter, box: Box, history: History) -> None:
     plot.mark_changes(named=False)
 
 
-def draw_all(painter: Painter, box: Box, history: History) -> None:
+def _all_charts(box: Box, history: History) -> list[tuple[Box, Chart]]:
     top = box.cut_top(box.h * 2 // 5, 14)
-    draw_species(painter, top.cut_right(top.w * 2 // 5, 24), history)
-    draw_series(painter, top, history, PASS_RATE)
-    rest: Sequence[Series] = [*REWARDS, *SIZES]
+    species = top.cut_right(top.w * 2 // 5, 24)
+    rest = [partial(draw_series, history=history, series=series, named=False) for series in REWARDS + SIZES]
     cells = [cell for row in box.rows(-(-len(rest) // 5), 10) for cell in row.columns(5, 20)]
-    for cell, series in zip(cells, rest, strict=False):
-        draw_series(painter, cell, history, series, named=False)
+    return [
+        (top, partial(draw_series, history=history, series=PASS_RATE)),
+        (species, partial(draw_species, history=history)),
+        *zip(cells, rest, strict=False),
+    ]
 
 
-def _live_chart(screen: Screen, box: Box, draw: Callable[[Painter, Box], object], tip: str = "") -> None:
-    Canvas(screen, box, draw, version=lambda: int(screen.app.time * _REDRAWS_PER_SECOND), tip=tip)
+def _live_chart(screen: Screen, box: Box, chart: Chart, tip: str = "") -> None:
+    phase = len(screen.widgets) / 12  # Charts take turns, so that no frame has to redraw them all.
+    Canvas(screen, box, chart, version=lambda: int(screen.app.time * _REDRAWS_PER_SECOND + phase), tip=tip)
 
 
 def chart_strip(screen: Screen, box: Box, session: Session) -> None:
@@ -179,7 +185,8 @@ class ChartsDialog(Dialog):
 
     def build(self, area: Box) -> None:
         body = self.frame(min(area.w - 96, 1200), min(area.h - 160, 700))
-        _live_chart(self, body, lambda painter, box: draw_all(painter, box, self._session.trainer.history))
+        for cell, chart in _all_charts(body, self._session.trainer.history):
+            _live_chart(self, cell, chart)
         self.button("Close", self.close, "Go back to the field.", "primary")
         save = partial(ask_and_write, self.app, "Save the charts", self._session.name, ".png", self._save)
         self.button("Save as picture…", save, "Write these charts to a PNG file.")
@@ -190,7 +197,8 @@ class ChartsDialog(Dialog):
         painter.surface.fill(theme.PANEL)
         body = box.inset(24, 16)
         painter.text(body.cut_top(32), self._session.name, size=20, bold=True)
-        draw_all(painter, body, self._session.trainer.history)
+        for cell, chart in _all_charts(body, self._session.trainer.history):
+            chart(painter, cell)
         picture = io.BytesIO()
         pygame.image.save(painter.surface, picture, "png")
         write_atomically(path, picture.getvalue())
