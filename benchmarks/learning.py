@@ -131,15 +131,21 @@ def hallway_shares(team: Team, level: Level, seed: int) -> tuple[float, float]:
     return float((exam.passed & upper).mean()), float((exam.passed & ~upper).mean())
 
 
-def detour(trial: Trial) -> Figures:
-    """The flag lies nearer to one hallway, so that the team has a used one to give up."""
+def hallway_level(trial: Trial) -> Level:
+    """The factory and the flag lie toward one hallway, so that the team has a used one to give up."""
     rng, level = np.random.default_rng(trial.seed), shipped("hallways")
-    at = float(rng.uniform(122, 140)), 60 + float(rng.choice((-1, 1)) * rng.uniform(8, 16))
-    level = replace(level, flags=(replace(level.flags[0], at=at),))
+    side = float(rng.choice((-1, 1)))
+    factory = rng.uniform(20, 30), 60 + side * rng.uniform(5, 9)
+    flag = replace(level.flags[0], at=(rng.uniform(115, 130), 60 + side * rng.uniform(5, 12)))
+    return replace(level, factory=factory, flags=(flag,))
+
+
+def detour(trial: Trial) -> Figures:
+    level = hallway_level(trial)
     run = PlanRun(trial.plan(mastered(level)))
     shares = hallway_shares(run.finish(), level, trial.seed)
     used_upper, trainer = shares[0] > shares[1], run.trainer
-    trainer.edit(replace(level, enemies=(Enemy("turret", (92, 78 if used_upper else 42)),)))
+    trainer.edit(replace(level, enemies=(Enemy("turret", (92, 68 if used_upper else 52)),)))
     seconds = 0.0
     while (
         seconds < CUT_OFF and hallway_shares(trainer.team(""), trainer.level, int(seconds))[used_upper] < 0.8

@@ -18,6 +18,7 @@ SIDED_OUTPUT = "turn"  # The only output whose sign flips in a mirror.
 # less often. The topics are the sliders that are not at zero, and "walls" if the level has any.
 IDLE_ODDS = 0.15
 OUTPUT_SERVES = {"fire": ("hit_target", "spare_friends"), "gate": ("stick_together",)}
+RARE_ODDS = 0.15  # For the likes of driving faster when the enemy is on the left than on the right.
 SWITCH_ODDS = 0.4  # Those two are switches, with less to learn than driving and turning.
 
 
@@ -53,7 +54,8 @@ def _wiring(rules_name: str, present: frozenset[str | None], topics: frozenset[s
                 # A robot that meets a wall head on has to prefer one side, so that is no oddity.
                 steering_round = sensor.kind == "rays" and name == SIDED_OUTPUT
                 lopsided = sided != (name == SIDED_OUTPUT) and not steering_round
-                patterns.append((first, output, odds, lopsided, weights.tolist()))
+                rarity = RARE_ODDS if lopsided and name != SIDED_OUTPUT else 1.0
+                patterns.append((first, output, odds * rarity, lopsided, weights.tolist()))
     return make_wiring(live, len(rules.output_names), patterns)
 
 

@@ -13,7 +13,7 @@ from nero.neat.genome import GENE, Genome
 from nero.neat.selection import choose_replacement
 from nero.neat.settings import Settings, pack
 from nero.neat.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
-from nero.neat.variation import crossover, mutate, random_genome
+from nero.neat.variation import crossover, graft, mutate, random_genome
 from nero.neat.wiring import Wiring
 
 GENERATION_SORTINGS = 5  # Each moves the species threshold by a step.
@@ -106,7 +106,7 @@ class Population:
         """Of the brains in two slots, the fitter first."""
         fitter, other = self.genomes[first], self.genomes[second]
         if (milestone := self.draw_milestone()) is not None:
-            fitter, other = milestone, fitter
+            return self.mutant(graft(milestone, fitter, self.wiring.patterns, self.rng), gently=True)
         gently = success is not None and self.draw_gentle(success[first])
         return self.mutant(crossover(fitter, other, self.settings, self.rng), gently)
 

@@ -34,6 +34,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
     early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
+    proven_share: Annotated[float, _between(0, 0.9, "Brains with a whole life, before equals are culled")] = (
+        0.4
+    )
+    hopeless: Annotated[float, _between(0, 10, "Deviations below the mean that are culled sooner")] = 1.5
     doubt: Annotated[float, _between(0, 10, "Average lives added to each record, against luck")] = 0.15
 
     # Species.
@@ -104,6 +108,7 @@ PAPER = Settings(
     reverse=0.0,
     faithful=0.0,
     doubt=0.0,
+    proven_share=0.0,
     prune=0.0,
 )
 PRESETS = {"default": Settings(), "paper": PAPER}

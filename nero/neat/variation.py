@@ -7,7 +7,7 @@ import numpy as np
 from nero.jit import Record, Records, boolean, int64, kernel
 from nero.neat.chance import Rng, below, normal, uniform
 from nero.neat.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
-from nero.neat.genome import FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
+from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
 from nero.neat.wiring import MAX_PATTERN_INPUTS, Wiring
 
 MAX_PATTERNS_PER_CHILD = 4
@@ -48,6 +48,33 @@ def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Gen
             elif uniform(rng) < 0.5:
                 gene.weight = other[j].weight
     return child
+
+
+@kernel
+def graft(milestone: Genome, current: Genome, patterns: Records, rng: Rng) -> Genome:
+    """A milestone brain with some of a current brain's links, taken sensor by sensor.
+
+    Sensors that the present drill is not about keep the milestone's links, and so the old skill.
+    """
+    genes, count = with_room(milestone, len(current)), len(milestone)
+    done = -1
+    for pattern in patterns:
+        if pattern.odds < 1 or pattern.first == done:
+            continue
+        done = pattern.first
+        first, last = int64(pattern.first), int64(pattern.first + pattern.count - 1)
+        known = False
+        for gene in milestone:
+            known |= first <= gene.source <= last
+        if uniform(rng) >= (0.5 if known else 0.9):
+            continue
+        count = remove_links(genes, count, first, last, int64(-1))
+        for gene in current:
+            if gene.enabled and first <= gene.source <= last and gene.target < FIRST_HIDDEN:
+                count = add_weight(
+                    genes, count, int64(gene.source), int64(gene.target), boolean(False), gene.weight
+                )
+    return genes[:count]
 
 
 @kernel

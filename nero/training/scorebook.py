@@ -13,6 +13,7 @@ from nero.training.rewards import COMPONENT_COUNT
 
 STRETCHES = 10
 NO_SPREAD = 1e-9  # A deviation below this is rounding error.
+SPREAD_KEPT = 0.98  # Of a remembered deviation, each time that a replacement is due.
 
 PAGE = np.dtype(
     [
@@ -72,6 +73,34 @@ def record(page: Record, stretch: int, rates: Floats, forgetting: float) -> None
 
 
 @kernel
+def find_pars(pages: Records, trust: float, means: Floats) -> Floats:
+    """Fill `means`, and return what an average brain would score in each stretch.
+
+    Only the better brains live to the later stretches, so their mean overstates par by the edge that they
+    showed before. Measured against each other alone, veterans would rank below any promising beginner.
+    """
+    pars = np.zeros((STRETCHES, COMPONENT_COUNT))
+    edge = np.zeros(COMPONENT_COUNT)
+    means.fill(0.0)
+    for stretch in range(STRETCHES):
+        witnesses = survivors = 0
+        edge.fill(0.0)
+        for page in pages:
+            if page.samples[stretch]:
+                witnesses += 1
+                for component in range(COMPONENT_COUNT):
+                    means[stretch, component] += page.scores[stretch, component]
+                if stretch and page.samples[stretch - 1]:
+                    survivors += 1
+                    for component in range(COMPONENT_COUNT):
+                        edge[component] += page.scores[stretch - 1, component] - pars[stretch - 1, component]
+        for component in range(COMPONENT_COUNT):
+            means[stretch, component] /= max(witnesses, 1)
+            pars[stretch, component] = means[stretch, component] - trust * edge[component] / max(survivors, 1)
+    return pars
+
+
+@kernel
 def judge(
     pages: Records, weights: Floats, minimum_age: float, settings: Records, means: Floats, fitness: Floats
 ) -> int:
@@ -80,16 +109,7 @@ def judge(
     Stretches that a brain has not lived are guessed from those it has, as far as `early_trust` says.
     """
     trust, doubt = settings[0].early_trust, settings[0].doubt
-    means.fill(0.0)
-    for stretch in range(STRETCHES):
-        witnesses = 0
-        for page in pages:
-            if page.samples[stretch]:
-                witnesses += 1
-                for component in range(COMPONENT_COUNT):
-                    means[stretch, component] += page.scores[stretch, component]
-        for component in range(COMPONENT_COUNT):
-            means[stretch, component] /= max(witnesses, 1)
+    pars = find_pars(pages, trust, means)
 
     judged = 0
     for i in range(len(pages)):
@@ -100,7 +120,7 @@ def judge(
             if page.samples[stretch]:
                 seen += 1
                 for component in range(COMPONENT_COUNT):
-                    lead[component] += page.scores[stretch, component] - means[stretch, component]
+                    lead[component] += page.scores[stretch, component] - pars[stretch, component]
         share = seen / STRETCHES
         scale = (share + trust * (1 - share)) / STRETCHES
         evidence = min(page.judged, settings[0].forgetting)
@@ -113,14 +133,8 @@ def judge(
         judged += mature
 
     for component in range(COMPONENT_COUNT):
-        total = squares = 0.0
-        for i in range(len(pages)):
-            if not math.isnan(fitness[i]):
-                total += pages[i].lead[component]
-                squares += pages[i].lead[component] ** 2
-        mean = total / max(judged, 1)
-        deviation = math.sqrt(max(squares / max(judged, 1) - mean**2, 0.0))
-        scale = 1 / deviation if deviation > max(NO_SPREAD, 1e-6 * abs(mean)) else 0.0
+        mean, deviation = spread_of(pages, fitness, component)
+        scale = 1 / deviation if deviation else 0.0
         for i in range(len(pages)):
             pages[i].z[component] = (pages[i].lead[component] - mean) * scale * pages[i].belief
             fitness[i] += pages[i].z[component] * weights[component]
@@ -129,3 +143,46 @@ def judge(
         if not math.isnan(fitness[i]):
             pages[i].standing = fitness[i] - 1 / math.sqrt(pages[i].judged)
     return judged
+
+
+@kernel
+def worth_replacing(
+    pages: Records, fitness: Floats, weights: Floats, spreads: Floats, settings: Records
+) -> bool:
+    """Straight after `judge`: whether enough brains have lived a whole life, or one is plainly hopeless.
+
+    Culling near-equals by their first seconds would leave nobody to show how a life ends. Among equals the
+    worst still has a low z-score, so "plainly" is measured against `spreads`, each component's widest recent
+    deviation, which this updates.
+    """
+    rates = settings[0]
+    proven = 0
+    for i in range(len(pages)):
+        proven += pages[i].judged > 1 - NO_SPREAD
+    gaps, size = np.zeros(len(pages)), 0.0
+    for component in range(COMPONENT_COUNT):
+        mean, deviation = spread_of(pages, fitness, component)
+        spreads[component] = max(deviation, spreads[component] * SPREAD_KEPT)
+        if spreads[component] > 0:
+            size += weights[component] ** 2
+            for i in range(len(pages)):
+                gaps[i] += weights[component] * (pages[i].lead[component] - mean) / spreads[component]
+    for i in range(len(pages)):
+        if not math.isnan(fitness[i]) and gaps[i] - pages[i].disgrace < -rates.hopeless * math.sqrt(size):
+            return True
+    return bool(proven >= rates.proven_share * len(pages))
+
+
+@kernel
+def spread_of(pages: Records, fitness: Floats, component: int) -> tuple[float, float]:
+    """The mean and deviation of one component over the judged brains."""
+    total = squares = 0.0
+    judged = 0
+    for i in range(len(pages)):
+        if not math.isnan(fitness[i]):
+            total += pages[i].lead[component]
+            squares += pages[i].lead[component] ** 2
+            judged += 1
+    mean = total / max(judged, 1)
+    deviation = math.sqrt(max(squares / max(judged, 1) - mean**2, 0.0))
+    return mean, deviation if deviation > max(NO_SPREAD, 1e-6 * abs(mean)) else 0.0

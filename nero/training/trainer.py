@@ -94,6 +94,7 @@ class Trainer:
         self._pages["standing"] = scorebook.UNRANKED / 2 - np.arange(size)  # A loaded team keeps its order.
         self._fitness = np.full(size, np.nan)
         self._means = np.zeros((scorebook.STRETCHES, len(COMPONENTS)))
+        self._spreads = np.zeros(len(COMPONENTS))
         self._births_due = 0.0
         self._laid_out_at = 0
         self._note_change(Change(0.0, "", level))
@@ -290,9 +291,13 @@ class Trainer:
         return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
 
     def _breed(self, judged: int) -> bool:
-        """False if too few brains have been judged yet."""
+        """False if too little is known of the brains yet."""
         method, pages = METHODS[self.settings.method], self._pages
         if judged < method.quorum(len(pages)):
+            return False
+        if not scorebook.worth_replacing(
+            pages, self._fitness, self._weights, self._spreads, self.population.settings
+        ):
             return False
         scores = Scores(self._fitness, pages["passed"] * self._pass_worth, pages["z"], self._weights)
         for slot in method.breed(self.population, scores):

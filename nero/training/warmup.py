@@ -14,6 +14,7 @@ from nero.neat.chance import make_rng
 from nero.neat.genome import make_genome
 from nero.neat.population import Population
 from nero.neat.settings import Settings
+from nero.neat.variation import graft
 from nero.training.demonstration.examples import Examples
 from nero.training.demonstration.recording import Recorder
 from nero.training.exam import examine
@@ -38,7 +39,8 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         steps = iter((0.1, 0.25, 0.35, 0.6, 0.7, 0.95) if first else (0.95,) * 6)
         population = Population(ROBOTS, wiring_for(level), Settings(), make_rng(0))
         report(next(steps))
-        population.mutant(population.genomes[0])
+        genome = population.mutant(population.genomes[0])
+        graft(genome, genome, population.wiring.patterns, population.rng)
         report(next(steps))
         world = World(level, population.genomes, [ROBOTS], 0)
         report(next(steps))
