@@ -22,6 +22,7 @@ from nero.errors import NeroError
 from nero.files.disk import explained
 from nero.files.home import home_folder
 from nero.files.levels import read_level, write_level
+from nero.files.schema import fold
 from nero.files.shipped import data_folder
 from nero.files.teams import read_team, skim_team, write_team
 
@@ -53,6 +54,7 @@ class Entry:
     is_squad: bool = False
     # Levels:
     is_arena: bool = False
+    is_territory: bool = False
 
 
 def team_entry(path: Path) -> Entry:
@@ -63,7 +65,7 @@ def team_entry(path: Path) -> Entry:
     return Entry(
         team.name.strip() or path.stem,
         path,
-        rules=team.rules,
+        rules=fold(team.rules),
         brains=len(team.brains),
         trained_seconds=team.trained_seconds,
         is_squad=bool(team.origins),
@@ -75,16 +77,25 @@ def level_entry(path: Path) -> Entry:
         level = read_level(path)
     except NeroError as error:
         return Entry(path.stem, path, problem=str(error))
-    return Entry(level.name.strip() or path.stem, path, rules=level.rules, is_arena=level.battle is not None)
+    return Entry(
+        level.name.strip() or path.stem,
+        path,
+        rules=level.rules,
+        is_arena=level.battle is not None,
+        is_territory=bool(level.control_points),
+    )
+
+
+def safe_stem(name: str) -> str:
+    """A likeness of `name` that is a legal, visible file name on every system."""
+    text = name.encode(errors="replace").decode().replace(".", "_")
+    return sanitize_filename(text, "_", max_len=_STEM_LENGTH) or "_"
 
 
 def free_path(folder: Path, name: str, suffix: str) -> Path:
     """An unused path in `folder` that resembles `name`, and stays distinct when copied to any system."""
-    stem = sanitize_filename(
-        name.encode(errors="replace").decode().replace(".", "_"), "_", max_len=_STEM_LENGTH
-    )
     used = {_plain(path.name).casefold() for path in folder.glob("*")}
-    names = (f"{stem or '_'}{f' {n}' if n > 1 else ''}{suffix}" for n in itertools.count(1))
+    names = (f"{safe_stem(name)}{f' {n}' if n > 1 else ''}{suffix}" for n in itertools.count(1))
     return folder / next(name for name in names if _plain(name).casefold() not in used)
 
 

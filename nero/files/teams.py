@@ -41,7 +41,7 @@ Brain = TypeVar("Brain")
 
 
 class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True):
-    name: Name
+    name: Name = ""
     rules: Name
     arithmetic: Name
     trained_seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
@@ -116,7 +116,7 @@ def encode_team(team: Team, source: Path | str) -> bytes:
 
 
 def _team(contents: TeamFile) -> Team:
-    rules = rules_named(contents.rules)
+    rules = rules_named(fold(contents.rules))
     numbers = _node_numbers(contents)
     renumber = (numbers >= 0).sum() != (numbers == np.arange(FIRST_HIDDEN)).sum()
 
@@ -146,7 +146,7 @@ def _team(contents: TeamFile) -> Team:
 
 def _node_numbers(contents: _Skim | TeamFile) -> Ints:
     """For each input and output node of the file, its number under today's rules; -1 for the rest."""
-    rules = rules_named(contents.rules)
+    rules = rules_named(fold(contents.rules))
     if fold(contents.arithmetic) != fold(rules.arithmetic.name):
         raise ValueError(
             f'its networks use "{contents.arithmetic}" arithmetic, '

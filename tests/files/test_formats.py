@@ -19,6 +19,7 @@ LEVEL = Level(
 )
 TYPED = """
 FORMAT = "1"
+rules = "NERO "
 Name   = 'Café  Crème'   # Text keeps its own case and spaces.
 [Rewards]
 "Approach flag " = "0.5"
