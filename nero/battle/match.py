@@ -67,6 +67,11 @@ class Match:
         return int(np.count_nonzero(self._active[0])), int(np.count_nonzero(self._active[1]))
 
     @property
+    def counts(self) -> tuple[tuple[bool, int, int, int], ...]:
+        """For each robot: whether it stands, its shots, its hits and the hits that it took."""
+        return tuple(self.world.robots[["active", "shots_fired", "hits_scored", "hits_taken"]].tolist())
+
+    @property
     def score(self) -> tuple[int, int] | None:
         """None where the robots left standing decide."""
         if self.territory:

@@ -8,7 +8,7 @@ import math
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
@@ -48,6 +48,10 @@ class Side(msgspec.Struct, frozen=True):
         if set(self.robots) != set(range(len(self.platoons))):
             raise ValueError("the robots and the platoons do not match")
 
+    @property
+    def origins(self) -> list[str]:
+        return [self.platoons[platoon] for platoon in self.robots]
+
 
 class Briefing(msgspec.Struct, frozen=True):
     """What stays the same all through a battle."""
@@ -82,8 +86,7 @@ class Moment:
     holdings: Holdings | None
 
 
-@dataclass(frozen=True)
-class Kill:
+class Kill(NamedTuple):
     tick: int
     side: int  # That lost the robot.
 
@@ -105,6 +108,10 @@ class Replay:
     def ticks(self) -> int:
         """The latest tick that can be shown."""
         return len(self.rows) - 1
+
+    @property
+    def title(self) -> str:
+        return " v ".join(side.name[:25] for side in self.briefing.sides)
 
     def moment(self, tick: int) -> Moment:
         level, figures = self.briefing.level, self._blank.copy()

@@ -1,9 +1,8 @@
 """A best-of-N series played one match at a time, and what its figures say about each team."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from nero.arena.level import Level
 from nero.arena.team import Team
@@ -33,21 +32,16 @@ class Tally:
         return (self.hits - self.hits_taken) / self.robots
 
 
-class Series:
-    """The teams swap sides every round. `wins` and `platoons` go by team, never by side."""
+class Report:
+    """The figures of a best-of-N series. `wins` and `platoons` go by team, never by side."""
 
-    def __init__(self, teams: tuple[Team, Team], level: Level, rounds: int, seed: int) -> None:
-        self.teams, self.level, self.rounds, self.seed = teams, level, rounds, seed
+    def __init__(self, names: tuple[str, str], level: Level, rounds: int) -> None:
+        self.names, self.level, self.rounds = names, level, rounds
         self.wins = [0, 0]
         self.played = 0
         self.result: Result | None = None  # Of the last round played.
         self.round_winner: int | None = None  # The team that won it.
         self.platoons: list[dict[str, Tally]] = [defaultdict(Tally), defaultdict(Tally)]  # By source team.
-
-    @property
-    def swapped(self) -> bool:
-        """Whether the first team takes the second side in the next round."""
-        return self.played % 2 == 1
 
     @property
     def over(self) -> bool:
@@ -58,21 +52,17 @@ class Series:
     def leader(self) -> int | None:
         return None if self.wins[0] == self.wins[1] else int(self.wins[1] > self.wins[0])
 
-    def next_match(self) -> Match:
-        teams = self.teams[self.swapped], self.teams[not self.swapped]
-        return Match(teams, self.level, seed=round_seed(self.seed, self.played))
-
-    def record(self, match: Match) -> None:
-        """Count the match that `next_match` gave, first playing whatever is left of it."""
-        self.result = match.finish()
-        winner = self.result.winner
-        self.round_winner = None if winner is None else winner ^ self.swapped
+    def count(
+        self, result: Result, origins: Sequence[Sequence[str]], counts: Sequence[Sequence[int]], swapped: bool
+    ) -> None:
+        """Add a round. `origins` goes by side, `counts` is as `Match.counts`, `swapped` as in `Series`."""
+        self.result = result
+        self.round_winner = None if result.winner is None else result.winner ^ swapped
         if self.round_winner is not None:
             self.wins[self.round_winner] += 1
-        counts = match.world.robots[["active", "shots_fired", "hits_scored", "hits_taken"]]
-        for side, rows in enumerate(np.split(counts, 2)):
-            for origin, row in zip(match.squads[side].origins, rows.tolist(), strict=True):
-                self.platoons[side ^ self.swapped][origin] += Tally(1, *map(int, row))
+        robots = [(side ^ swapped, origin) for side in range(2) for origin in origins[side]]
+        for (team, origin), row in zip(robots, counts, strict=True):
+            self.platoons[team][origin] += Tally(1, *map(int, row))
         self.played += 1
 
     def total(self, team: int) -> Tally:
@@ -80,11 +70,36 @@ class Series:
 
     def advice(self, team: int) -> str:
         text = what_to_train(self.total(team), self.total(1 - team), walls=bool(self.level.walls))
+        if self.level.control_points and self.leader != team:
+            text = (
+                "They held too few points. Train Approach flag, so that they follow orders, with Hit target."
+            )
         platoons = self.platoons[team]
         worst, *others = sorted(platoons, key=lambda name: platoons[name].margin)
         if others and platoons[others[-1]].margin > platoons[worst].margin:
             text += f" Robot for robot, {others[-1]} did best and {worst} worst."
         return text
+
+
+class Series(Report):
+    """Plays the rounds that it reports. The teams swap sides after each."""
+
+    def __init__(self, teams: tuple[Team, Team], level: Level, rounds: int, seed: int) -> None:
+        super().__init__((teams[0].name, teams[1].name), level, rounds)
+        self.teams, self.seed = teams, seed
+
+    @property
+    def swapped(self) -> bool:
+        """Whether the first team takes the second side in the next round."""
+        return self.played % 2 == 1
+
+    def next_match(self) -> Match:
+        teams = self.teams[self.swapped], self.teams[not self.swapped]
+        return Match(teams, self.level, seed=round_seed(self.seed, self.played))
+
+    def record(self, match: Match) -> None:
+        """Count the match that `next_match` gave, first playing whatever is left of it."""
+        self.count(match.finish(), [squad.origins for squad in match.squads], match.counts, self.swapped)
 
 
 def what_to_train(own: Tally, enemy: Tally, *, walls: bool) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from nero.arena import state
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import BattleSetup, Point
+from nero.arena.level import BattleSetup, Level, Point
 from nero.arena.world import World
 from nero.jit import Floats, Ints
 
@@ -30,6 +31,27 @@ class Holdings:
     progress: Floats  # Of each point, from -1 (side 0 has it) to 1 (side 1 has it).
     score: tuple[int, int]
     targets: Floats  # (platoons, 2): where each is ordered to, side 0's platoons first.
+
+
+def for_territory(level: Level) -> Level:
+    """An arena with no control points gets three, which favour neither start."""
+    if level.control_points:
+        return level
+    starts, size = np.array(level.starts), np.array(level.size)
+    middle, (along_x, along_y) = starts.mean(axis=0), starts[1] - starts[0]
+    offset = np.array([along_x + along_y, along_y - along_x]) / 4
+    room = 0.8 * np.minimum(middle, size - middle)
+    first, second, third = (
+        (x, y) for x, y in (middle + np.outer([-1, 0, 1], offset.clip(-room, room))).tolist()
+    )
+    setup = replace(
+        level.battle or BattleSetup(), points=(first, second, third), capture_radius=min(level.size) / 10
+    )
+    return replace(level, battle=setup)
+
+
+def for_destruction(level: Level) -> Level:
+    return replace(level, battle=level.battle and replace(level.battle, points=()))
 
 
 class Territory:

@@ -2,23 +2,25 @@ from dataclasses import asdict
 
 import click
 
-from nero.arena.rulebook import usual_arena
 from nero.battle.match import play_series
-from nero.cli.output import arena_option, counted, json_option, progress, report, seed_option
+from nero.cli.arena import arena_options, chosen_arena
+from nero.cli.output import counted, json_option, progress, report, seed_option
 from nero.files.library import Library
 
 
 @click.command("battle")
 @click.argument("team_refs", metavar="TEAM TEAM", nargs=2)
-@arena_option
+@arena_options
 @click.option("--rounds", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="Battles to fight.")
 @seed_option
 @json_option
-def command(team_refs: tuple[str, str], level_ref: str | None, rounds: int, seed: int, as_json: bool) -> None:
+def command(
+    team_refs: tuple[str, str], level_ref: str | None, territory: bool, rounds: int, seed: int, as_json: bool
+) -> None:
     """Fight two teams or squads against each other. They swap sides every round."""
     library = Library()
     teams = library.team(team_refs[0]), library.team(team_refs[1])
-    level = library.level(level_ref or usual_arena([team.rules for team in teams]))
+    level = chosen_arena(level_ref, territory, [team.rules for team in teams])
     with progress(rounds, "battles") as bar:
         result = play_series(teams, level, rounds, seed, bar.update)
     report(

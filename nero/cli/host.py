@@ -5,17 +5,17 @@ from pathlib import Path
 import click
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.rulebook import usual_arena
 from nero.battle.lan.host import Host, own_addresses
+from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.lan import POLL_SECONDS, conclude, replay_option
-from nero.cli.output import arena_option, json_option, say, seed_option
+from nero.cli.output import json_option, say, seed_option
 from nero.files.disk import check_writable
 from nero.files.library import Library
 
 
 @click.command("host")
 @click.argument("team_ref", metavar="TEAM")
-@arena_option
+@arena_options
 @click.option("--listen", metavar="ADDRESS", help="One of this computer's.  [default: its private network's]")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 takes any free port.")
 @click.option("--speed", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Times real time.")
@@ -25,6 +25,7 @@ from nero.files.library import Library
 def command(
     team_ref: str,
     level_ref: str | None,
+    territory: bool,
     listen: str | None,
     port: int | None,
     speed: int,
@@ -33,9 +34,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Show an address and a join code, wait for a guest, and fight one battle with TEAM."""
-    library = Library()
-    team = library.team(team_ref)
-    level = library.level(level_ref or usual_arena([team.rules]))
+    team = Library().team(team_ref)
+    level = chosen_arena(level_ref, territory, [team.rules])
     if replay_path:
         check_writable(replay_path)
     with closing(Host(team, level, listen or own_addresses()[0], port, seed)) as host:

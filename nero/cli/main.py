@@ -19,6 +19,7 @@ COMMANDS = {
     "experiment": "Run a plan over many seeds and settings, and plot the learning curves.",
     "host": "Wait for another computer to join, and fight its team.",
     "join": "Fight the team of a computer that is hosting.",
+    "replay": "Watch a saved battle, or export part of it as a GIF.",
 }
 
 

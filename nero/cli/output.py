@@ -16,9 +16,6 @@ if TYPE_CHECKING:
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object instead of a summary."
 )
-arena_option = click.option(
-    "--level", "level_ref", metavar="LEVEL", help="The arena.  [default: open, or classic for classic teams]"
-)
 seed_option = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),

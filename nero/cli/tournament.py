@@ -4,11 +4,10 @@ from pathlib import Path
 import click
 import msgspec
 
-from nero.arena.rulebook import usual_arena
 from nero.battle.publish import PAGE_FILE
 from nero.battle.tournament import Tournament, files_in
+from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.output import (
-    arena_option,
     json_option,
     progress,
     report,
@@ -16,7 +15,7 @@ from nero.cli.output import (
     seed_option,
     workers_option,
 )
-from nero.files.library import Library, team_entry
+from nero.files.library import team_entry
 
 
 @click.command("tournament")
@@ -25,7 +24,7 @@ from nero.files.library import Library, team_entry
     "--out", type=click.Path(path_type=Path), required=True, metavar="FOLDER", help="For the results."
 )
 @click.option("--rounds", type=click.IntRange(1), default=1, metavar="N", help="Each is two battles a pair.")
-@arena_option
+@arena_options
 @seed_option
 @workers_option
 @scheduler_option
@@ -35,6 +34,7 @@ def command(
     out: Path,
     rounds: int,
     level_ref: str | None,
+    territory: bool,
     seed: int,
     workers: int | None,
     scheduler: str | None,
@@ -45,8 +45,10 @@ def command(
     Files that are not teams are skipped. If a run is interrupted, the same command resumes it.
     """
     files = files_in(folder)
-    level_ref = level_ref or usual_arena([team.rules for team in map(team_entry, files) if not team.problem])
-    tournament = Tournament(files, out, Library().level(level_ref), rounds=rounds, seed=seed)
+    level = chosen_arena(
+        level_ref, territory, [team.rules for team in map(team_entry, files) if not team.problem]
+    )
+    tournament = Tournament(files, out, level, rounds=rounds, seed=seed)
     results = tournament.results
     resumed = results.fought
     with (

@@ -12,8 +12,11 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Button, Label, Panel, Paragraph
+from nero.ui.lan.lobby import LobbyScreen
 from nero.ui.pickers import pick_team
+from nero.ui.replay.screen import pick_replay
 from nero.ui.settings import SettingsDialog
+from nero.ui.tournament.setup import TournamentScreen
 from nero.ui.training.screen import TrainingScreen
 
 # Caption, tooltip, and what a click does. Enter chooses the first.
@@ -37,6 +40,17 @@ ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
         "Pick two squads and an arena, and watch or join the fight.",
         lambda app: app.push(BattleSetupScreen(app)),
     ),
+    (
+        "Network battle",
+        "Host or join a battle with another computer.",
+        lambda app: app.push(LobbyScreen(app)),
+    ),
+    (
+        "Tournament",
+        "Fight many teams against each other, and rank them.",
+        lambda app: app.push(TournamentScreen(app)),
+    ),
+    ("Replays", "Watch the battles that you have saved.", pick_replay),
     ("Barracks", "Your teams, their skills and their files.", lambda app: app.push(BarracksScreen(app))),
     ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
     ("Quit", "Close the game.", App.quit),

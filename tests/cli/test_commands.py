@@ -84,3 +84,10 @@ def test_an_exam_needs_a_goal(team_file):
     result = nero("exam", team_file, "open")
     assert result.exit_code == 2
     assert "goal" in result.stderr
+
+
+def test_a_replay_is_described_and_exported_with_no_window(tmp_path):
+    sample = Path(__file__).parents[1] / "samples" / "format-1" / "battle.replay"
+    assert facts("replay", sample, "--gif", tmp_path / "clip", "--seconds", 1)["ticks"] == 60
+    assert (tmp_path / "clip").read_bytes().startswith(b"GIF89a")
+    assert "after the battle ends" in nero("replay", sample, "--gif", tmp_path / "late", "--start", 9).stderr

@@ -137,7 +137,10 @@ def test_the_camera_closes_in_until_the_player_takes_it(driver, setup):
     driver.click("Go")
     driver.click("Pause")
     view = driver.screen.display.view
-    driver.screen.match.world.robots["active"][1:] = False
+    robots = driver.screen.match.world.robots
+    robots["active"][1:20] = robots["active"][21:] = False
+    robots[["x", "y", "teleported"]][20] = robots["x"][0] + 4, robots["y"][0], True
+    driver.click("Step")
     driver.frames(30)
     assert view.camera.zoom > 1.3
     assert view.camera.viewport.collidepoint(view.pixels[0])

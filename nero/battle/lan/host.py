@@ -102,8 +102,7 @@ class Host(Seat):
         sent = len(replay.rows)
         match.run(ticks)
         if match.result:
-            counts = match.world.robots[["active", "shots_fired", "hits_scored", "hits_taken"]]
-            self.end = End(match.result, tuple(counts.tolist()))
+            self.end = End(match.result, match.counts)
         if self._playing:
             for first in range(sent, len(replay.rows), _FRAMES_PER_MESSAGE):
                 self._post(

@@ -50,7 +50,7 @@ class Start(Message, frozen=True):
 
 class End(Message, frozen=True):
     result: Result
-    # For each robot: whether it stands, its shots, its hits and the hits that it took.
+    # As `Match.counts`.
     counts: Annotated[tuple[tuple[bool, Count, Count, Count], ...], Meta(max_length=2 * MAX_SQUAD)]
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from nero.arena.frame import FIGURE, LONG_AGO, Frame
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
+from nero.battle.territory import for_destruction, for_territory
 from nero.errors import NeroError
 from nero.files.library import Entry, Library
 from nero.ui.field.view import FieldView
@@ -15,7 +16,12 @@ from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Heading, Panel
+from nero.ui.kit.widgets import Heading, Panel, choices
+
+_MODES = {
+    False: ("Destruction", "Destroy the other squad, or have more robots standing when time runs out."),
+    True: ("Territory", "Capture and hold control points, giving orders as you go. Destroyed robots return."),
+}
 
 
 class ArenaPicker:
@@ -26,6 +32,7 @@ class ArenaPicker:
     def __init__(self, library: Library, rules: str) -> None:
         self._library = library
         self._rules = ""
+        self._territory = False  # Whether the player has asked for it, on every arena.
         self._view = FieldView(theme.PANEL)
         self.set_rules(rules)
 
@@ -42,7 +49,9 @@ class ArenaPicker:
 
     def build(self, screen: Screen, box: Box) -> None:
         inner = Panel(screen, box).inner
-        Heading(screen, inner.cut_top(20, 4), "Arena")
+        top = inner.cut_top(theme.BUTTON_HEIGHT, 6)
+        choices(screen, top.cut_right(208), _MODES, lambda: bool(self.level.control_points), self._set_mode)
+        Heading(screen, top, "Arena")
         ListBox(
             screen,
             inner.cut_bottom(6 * 24 + 8),
@@ -56,8 +65,13 @@ class ArenaPicker:
 
     def _choose(self, entry: Entry) -> None:
         level = self._library.level(entry.path)
-        self._chosen, self.level = entry, replace(level, name=entry.name, enemies=(), flags=())
+        self._chosen, self._arena = entry, replace(level, name=entry.name, enemies=(), flags=())
         self._line_up = _line_up(level)
+        self.level = for_territory(self._arena) if self._territory else self._arena
+
+    def _set_mode(self, territory: bool) -> None:
+        self._territory = territory
+        self.level = (for_territory if territory else for_destruction)(self._arena)
 
     def _draw(self, surface: pygame.Surface) -> None:
         self._view.draw(surface, self.level, self._line_up, colour_by="side")
@@ -66,7 +80,7 @@ class ArenaPicker:
 def _row(entry: Entry) -> Row[Entry]:
     if entry.problem:
         return Row(entry, entry.name, "cannot be read", entry.problem, theme.BAD)
-    return Row(entry, entry.name, "" if entry.shipped else "your level")
+    return Row(entry, entry.name, "territory" * entry.is_territory if entry.shipped else "your level")
 
 
 def _line_up(level: Level) -> Frame:

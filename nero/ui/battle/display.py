@@ -1,18 +1,22 @@
 """A battle as the player sees it: the field, the clock, and a scoreboard for each team.
 
-It draws from frames alone, so it serves a live match, a replay and a network guest alike.
+It draws from a replay, which may still be growing, so it serves a live match and a network guest too.
 """
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import pygame
 
-from nero.arena.frame import Frame
-from nero.arena.level import Level
+from nero.arena.level import Point
 from nero.arena.rulebook import rules_named
 from nero.battle.match import damage_dealt
+from nero.battle.replay import Replay
+from nero.ui.battle.orders import Orders
+from nero.ui.battle.territory import draw_scores, draw_targets, swap_sides
 from nero.ui.field import art
+from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
@@ -21,8 +25,9 @@ from nero.ui.kit.painter import Painter, clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Live, Panel, now
 
+AFTERMATH_TICKS = EXPLOSION_TICKS + 10.0  # Between the last shot and the report.
 GESTURES = (
-    ("Click", "Follow a robot."),
+    ("Click", "Follow a robot or, in a battle for territory, give an order."),
     ("Wheel", "Zoom at the pointer."),
     ("Right drag", "Move the view."),
 )
@@ -38,37 +43,45 @@ def side_header(screen: Screen, box: Box, side: int, heading: Live[str], name: L
 
 
 class BattleDisplay:
-    """Call `show` with each frame. The first team is always blue and on the left, whichever side it is."""
+    """The first team is always blue and on the left. With `swapped`, that is the replay's side 1."""
 
-    def __init__(
-        self,
-        level: Level,
-        names: tuple[str, str],
-        frame: Frame,
-        seconds_left: float,
-        *,
-        swapped: bool = False,
-    ) -> None:
-        self.level, self.names = level, names
-        self.platoons: list[tuple[str, ...]] = [(), ()]  # For each team, the names of the frames' groups.
-        self.caption: Live[str] = ""  # Beside the clock.
-        self.swapped = swapped  # Whether the first team is the frames' side 1.
+    def __init__(self, replay: Replay, *, swapped: bool = False) -> None:
+        self.replay, self.level, self.swapped = replay, replay.briefing.level, swapped
+        blue, orange = replay.briefing.sides[:: -1 if swapped else 1]
+        self.names, self.platoons = (blue.name, orange.name), [blue.platoons, orange.platoons]
+        self.caption: Live[str] = self.level.name  # Beside the clock.
+        self.orders: Orders | None = None
         self.view = FieldView()
-        self.view.framing = True
+        self.view.framing = not self.level.control_points  # Orders need the whole field in view.
         self._sprites = art.Sprites()
-        self.show(frame, seconds_left)
+        self.show(0)
 
-    def show(self, frame: Frame, seconds_left: float, blend: float = 1.0) -> None:
-        figures = frame.figures.copy()
-        figures["side"] ^= self.swapped
-        self.frame, self._seconds_left, self._blend = Frame(frame.tick, figures), seconds_left, blend
+    def take_orders(self, teams: int, order: Callable[[int, int, Point | None], object]) -> None:
+        """In a battle for territory, let blue (1) or both teams (2) be ordered, as by `Territory.order`."""
+        if self.level.control_points:
+            self.orders = Orders(
+                self.level, self.platoons[:teams], lambda team, *rest: order(team ^ self.swapped, *rest)
+            )
+
+    def show(self, tick: int, blend: float = 1.0) -> None:
+        moment = self.replay.moment(tick)
+        self.frame, self.holdings = moment.frame, moment.holdings
+        self._seconds_left, self._blend = moment.seconds_left, blend
+        self.frame.figures["side"] ^= self.swapped
+        if self.holdings and self.swapped:
+            self.holdings = swap_sides(self.holdings, len(self.platoons[1]))
 
     def build(self, screen: Screen, box: Box) -> Box:
         """Returns the field's box."""
         width = 196 if box.w > 1200 else 164
         for team, cell in enumerate((box.cut_left(width), box.cut_right(width))):
             self._build_scoreboard(screen, Panel(screen, cell).inner, team)
-        strip = Panel(screen, box.cut_top(38)).box.inset(theme.PADDING, 5)
+        if self.orders:
+            self.orders.build(screen, box.cut_bottom(40))
+        strip = Panel(screen, box.cut_top(68 if self.holdings else 38)).box.inset(theme.PADDING, 5)
+        if self.holdings:
+            tip = "The side with more robots at a point captures it. Each point held scores one a second."
+            Canvas(screen, strip.cut_bottom(28, 2), self._draw_scores, tip=tip)
         clock = strip.middle(90, strip.h)
         Label(
             screen,
@@ -97,9 +110,22 @@ class BattleDisplay:
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self.view.selected = self.view.followed = self.view.robot_at(event.pos)
+            self._click(event.pos)
         else:
             self.view.handle(event)
+
+    def _click(self, pixel: tuple[int, int]) -> None:
+        """Follow a robot or, where orders are taken, choose its platoon or send the chosen one."""
+        robot, orders, camera = self.view.robot_at(pixel), self.orders, self.view.camera
+        if orders is None:
+            self.view.selected = self.view.followed = robot
+        elif camera.viewport.collidepoint(pixel):
+            team = min(bool(pygame.key.get_mods() & pygame.KMOD_SHIFT), len(orders.platoons) - 1)
+            point = orders.point_near(place := camera.to_field(pixel))
+            if point is None and robot is not None and self.frame.figures["side"][robot] == team:
+                orders.chosen[team] = int(self.frame.figures["group"][robot])
+            else:
+                orders.send(int(team), point or place)
 
     def _clock(self) -> str:
         return clock_text(math.ceil(self._seconds_left))
@@ -108,7 +134,15 @@ class BattleDisplay:
         return theme.WARNING if self._seconds_left <= 10 else theme.TEXT
 
     def _draw_field(self, surface: pygame.Surface) -> None:
-        self.view.draw(surface, self.level, self.frame, blend=self._blend, colour_by="side")
+        self.view.draw(
+            surface, self.level, self.frame, blend=self._blend, colour_by="side", holdings=self.holdings
+        )
+        if self.holdings:
+            draw_targets(surface, self.view, self._sprites, self.frame.figures, self.holdings, self.orders)
+
+    def _draw_scores(self, painter: Painter, box: Box) -> None:
+        if self.holdings:
+            draw_scores(painter, box, self.level, self.holdings)
 
     def _build_scoreboard(self, screen: Screen, box: Box, team: int) -> None:
         side_header(screen, box, team, art.SIDE_NAMES[team], self.names[team])

@@ -6,10 +6,10 @@ import numpy as np
 import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.replay import record
 from nero.battle.report import Series
-from nero.ui.battle.display import GESTURES, BattleDisplay
+from nero.ui.battle.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.battle.result import ResultDialog
-from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.screen import Screen
@@ -17,11 +17,10 @@ from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Button, Hotkey, Label, Panel, Section
 from nero.ui.pilot import CONTROLS, Pilot
+from nero.ui.replay.screen import ReplayScreen
 
 if TYPE_CHECKING:
     from nero.ui.app import App
-
-_AFTERMATH = EXPLOSION_TICKS + 10.0  # Ticks between the last shot and the report.
 
 
 class BattleScreen(Screen):
@@ -79,7 +78,7 @@ class BattleScreen(Screen):
 
     @property
     def animated(self) -> bool:
-        return self._aftermath < _AFTERMATH if self.match.result else not self.clock.paused
+        return self._aftermath < AFTERMATH_TICKS if self.match.result else not self.clock.paused
 
     def dispatch(self, event: pygame.Event) -> None:
         """The driver's keys come before hotkeys, or firing would pause the game."""
@@ -103,16 +102,15 @@ class BattleScreen(Screen):
             if self.driven is not None:
                 match.world.steer(self.driven, *self.pilot.action())
             self.clock.advance(seconds)
-        elif self._aftermath < _AFTERMATH:
+        elif self._aftermath < AFTERMATH_TICKS:
             self._aftermath += seconds * TICKS_PER_SECOND
-            if self._aftermath >= _AFTERMATH:
+            if self._aftermath >= AFTERMATH_TICKS:
                 self.skip()
-        frame = match.frame()
-        self.display.show(
-            frame, match.seconds_left, 1 + self._aftermath if match.result else self.clock.blend
-        )
-        self.app.sounds.hear(frame)
-        if self.driven is not None and (match.result or not frame.figures["active"][self.driven]):
+        self.display.show(self.replay.ticks, 1 + self._aftermath if match.result else self.clock.blend)
+        self.app.sounds.hear(self.display.frame)
+        if self._driving and (
+            match.result or self.driven is None or not match.world.robots["active"][self.driven]
+        ):
             self._take_over()
 
     def skip(self) -> None:
@@ -120,19 +118,22 @@ class BattleScreen(Screen):
         if self.series.played < self._round:
             self.series.record(self.match)
             self.app.sounds.play("success" if self.series.round_winner == 0 else "defeat")
-        self._aftermath = _AFTERMATH
-        self.app.push(ResultDialog(self.app, self.series, self._go_on, self._skip_series, self.close))
+        self._aftermath = AFTERMATH_TICKS
+        self.app.push(
+            ResultDialog(self.app, self.series, self.close, self._watch, self._go_on, self._skip_series)
+        )
+
+    def _watch(self) -> None:
+        self.app.push(ReplayScreen(self.app, self.replay, swapped=self.display.swapped))
 
     def _start_round(self) -> None:
         series, self.match = self.series, self.series.next_match()
         self._round, self._aftermath = series.played + 1, 0.0
         self.driven: int | None = None
-        names = series.teams[0].name, series.teams[1].name
-        self.display = BattleDisplay(
-            self.match.level, names, self.match.frame(), self.match.seconds_left, swapped=series.swapped
-        )
-        self.display.platoons = self.match.platoons[:: -1 if series.swapped else 1]
-        self.display.caption = series.level.name
+        self.replay = record(self.match)
+        self.display = BattleDisplay(self.replay, swapped=series.swapped)
+        if self.match.territory:
+            self.display.take_orders(2, self.match.territory.order)
         if series.rounds > 1:
             self.display.caption = lambda: (
                 f"Round {self._round} of {series.rounds} · {series.wins[0]} – {series.wins[1]}"
@@ -158,7 +159,7 @@ class BattleScreen(Screen):
         self.skip()
 
     def _toggle_driving(self) -> None:
-        self._driving = self.driven is None
+        self._driving = not self._driving
         if self._driving:
             self._take_over()
         else:

@@ -38,7 +38,7 @@ class BattleSetupScreen(Screen):
         self.driving = False
 
     def build(self, area: Box) -> None:
-        self.bar = title_bar(self, area, "Battle")
+        title_bar(self, area, "Battle")
         width = max(260, area.w // 4)
         self.pickers[0].build(self, area.cut_left(width), "Your side")
         self.pickers[1].build(self, area.cut_right(width), "Opponent")

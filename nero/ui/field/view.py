@@ -9,6 +9,7 @@ import pygame
 from nero.arena.frame import Frame, Kind
 from nero.arena.level import Goal, Level
 from nero.arena.rulebook import rules_named
+from nero.battle.territory import Holdings
 from nero.jit import Bools, Floats, Records
 from nero.ui.field import shapes
 from nero.ui.field.art import (
@@ -28,6 +29,7 @@ from nero.ui.field.camera import Camera, Pair
 from nero.ui.field.effects import Effects
 from nero.ui.field.ground import draw_ground
 from nero.ui.field.motion import Motion
+from nero.ui.field.points import draw_points
 from nero.ui.field.scenery import draw_markings, draw_objects
 from nero.ui.kit import theme
 
@@ -101,6 +103,7 @@ class FieldView:
         *,
         blend: float = 1.0,
         colour_by: Literal["species", "side"] = "species",
+        holdings: Holdings | None = None,
     ) -> None:
         """`blend` is how far to go from the tick before to this one. Above 1, only the effects play on."""
         camera, figures, training = self.camera, frame.figures, colour_by == "species"
@@ -123,6 +126,8 @@ class FieldView:
         clip = surface.get_clip()
         surface.set_clip(camera.viewport.clip(clip))
         surface.blit(self._scenery_for(level, training), camera.viewport)
+        if not training:
+            draw_points(surface, camera, level, holdings)
         if training and level.goal:
             self._draw_enemy_rings(surface, level.goal, pixels[figures["active"] & (figures["side"] == 1)])
         trails = {robot: colours[robot] for robot in self._shown}

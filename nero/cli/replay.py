@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import click
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.replay import read_replay, write_replay
+from nero.battle.tournament import replay_battle
+from nero.cli.output import json_option, outcome, progress, report
+from nero.errors import NeroError
+
+_PATH = click.Path(path_type=Path)
+_SECONDS = click.IntRange(0, 100_000)
+
+
+@click.command("replay")
+@click.argument("source", metavar="REPLAY", type=_PATH)
+@click.option(
+    "--match", type=int, metavar="N", help="REPLAY is a tournament's results folder: take this match."
+)
+@click.option("--out", type=_PATH, metavar="FILE", help="Save it as a replay file.")
+@click.option("--gif", type=_PATH, metavar="FILE", help="Export a clip as an animated GIF.")
+@click.option("--start", type=_SECONDS, default=0, metavar="S", help="The second at which the clip starts.")
+@click.option(
+    "--seconds", type=_SECONDS, default=10, show_default=True, metavar="S", help="The clip's length."
+)
+@json_option
+def command(
+    source: Path,
+    match: int | None,
+    out: Path | None,
+    gif: Path | None,
+    start: int,
+    seconds: int,
+    as_json: bool,
+) -> None:
+    """Open REPLAY in the window or, with --out, --gif or --json, work with no display."""
+    if match is None and source.is_dir():
+        raise NeroError(f"{source}: this is a folder; choose one of its tournament's matches with --match N")
+    replay = read_replay(source) if match is None else replay_battle(source, match)
+    if not (out or gif or as_json):
+        from nero.ui.replay.screen import open_window
+
+        open_window(replay)
+        return
+    if out:
+        write_replay(replay, out)
+    if gif:
+        from nero.ui.replay.gif import clip_ticks, export_gif
+
+        ticks = clip_ticks(replay, start * TICKS_PER_SECOND, (start + seconds) * TICKS_PER_SECOND)
+        with progress(len(ticks), "frames") as bar:
+            for _ in export_gif(replay, ticks, gif):
+                bar.update()
+    report(as_json, *outcome(replay))

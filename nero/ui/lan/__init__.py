@@ -1,0 +1,1 @@
+"""Hosting and joining a battle on a local network."""

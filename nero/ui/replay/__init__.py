@@ -1,0 +1,1 @@
+"""Watching, saving and exporting recorded battles."""

@@ -1,0 +1,76 @@
+"""Part of a replay as an animated GIF. It needs no window."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.battle.replay import Replay
+from nero.errors import NeroError
+from nero.files.disk import check_writable, write_atomically
+from nero.ui.field.art import SIDE_COLOURS
+from nero.ui.field.view import FieldView
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.painter import Painter, clock_text
+
+MAX_CLIP_SECONDS = 30
+FIELD_SIZE = (640, 480)
+_CAPTION_HEIGHT = 32
+_TICKS_PER_PICTURE = 2
+_PALETTE_SAMPLES = 8
+
+
+def clip_ticks(replay: Replay, first: int, last: int) -> range:
+    """The ticks that get a picture. A clip stops at the end of the battle."""
+    if first > replay.ticks:
+        raise NeroError(f"The clip starts after the battle ends, at {replay.ticks / TICKS_PER_SECOND:.1f} s.")
+    last = min(last, replay.ticks)
+    if last - first > MAX_CLIP_SECONDS * TICKS_PER_SECOND:
+        raise NeroError(f"A clip lasts at most {MAX_CLIP_SECONDS} seconds.")
+    return range(first, last + 1, _TICKS_PER_PICTURE)
+
+
+def export_gif(replay: Replay, ticks: range, path: Path) -> Iterator[int]:
+    """Yields after each picture, so that a window stays responsive. The file is written last."""
+    check_writable(path)
+    pygame.font.init()
+    # With one palette, the ground is the same in every picture and is stored once.
+    samples = list(_pictures(replay, ticks[:: max(1, len(ticks) // _PALETTE_SAMPLES)]))
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * sample.height))
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+    pictures = []
+    for tick, picture in zip(ticks, _pictures(replay, ticks), strict=True):
+        pictures.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
+        yield tick
+    # A GIF counts in hundredths of a second, so the delays alternate to keep true time.
+    delays = [10 * (_hundredths(tick + ticks.step) - _hundredths(tick)) for tick in ticks]
+    data = io.BytesIO()
+    pictures[0].save(data, "GIF", save_all=True, append_images=pictures[1:], duration=delays, loop=0)
+    write_atomically(path, data.getvalue())
+
+
+def _hundredths(tick: int) -> int:
+    return round(100 * tick / TICKS_PER_SECOND)
+
+
+def _pictures(replay: Replay, ticks: range) -> Iterator[Image.Image]:
+    surface = pygame.Surface((FIELD_SIZE[0], FIELD_SIZE[1] + _CAPTION_HEIGHT))
+    painter, view = Painter(surface, 1), FieldView()
+    view.camera.viewport = pygame.Rect((0, _CAPTION_HEIGHT), FIELD_SIZE)
+    for tick in ticks:
+        moment = replay.moment(tick)
+        surface.fill(theme.BACKGROUND)
+        view.draw(surface, replay.briefing.level, moment.frame, colour_by="side", holdings=moment.holdings)
+        left, middle, right = Box(10, 0, FIELD_SIZE[0] - 20, _CAPTION_HEIGHT).columns(3)
+        counts = moment.holdings.score if moment.holdings else moment.standing
+        score = f"{counts[0]} – {counts[1]}    {clock_text(moment.seconds_left)}"
+        painter.text(left, replay.briefing.sides[0].name, SIDE_COLOURS[0], 15, True)
+        painter.text(middle, score, theme.TEXT, 15, True, "centre")
+        painter.text(right, replay.briefing.sides[1].name, SIDE_COLOURS[1], 15, True, "right")
+        yield Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

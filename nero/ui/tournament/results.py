@@ -1,0 +1,164 @@
+"""A tournament's standings, win matrix and matches. Any match opens as a replay."""
+
+import webbrowser
+from pathlib import Path
+
+import pygame
+
+from nero.battle.publish import PAGE_FILE
+from nero.battle.results import Results, Standing
+from nero.battle.tournament import replay_battle
+from nero.ui.app import App
+from nero.ui.field.art import SIDE_COLOURS
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.listbox import ListBox, Row
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.title_bar import title_bar
+from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Panel
+from nero.ui.replay.screen import ReplayScreen
+
+_MARGIN = 22  # Of the matrix, for its numbers.
+_LARGEST_CELL = 64
+
+
+class ResultsScreen(Screen):
+    def __init__(self, app: App, folder: Path, results: Results) -> None:
+        super().__init__(app)
+        self._folder, self._results = folder, results
+        self._standings, self._labels = results.standings(), results.labels()
+        self._wins, self._draws = results.matrix()
+        self._choose_team(self._standings[0].entrant)
+
+    def build(self, area: Box) -> None:
+        bar, page = title_bar(self, area, "Tournament results"), (self._folder / PAGE_FILE).resolve()
+        tip = "Show these results in your web browser."
+        Button(
+            self,
+            bar.cut_right(96),
+            "Open page",
+            lambda: webbrowser.open(page.as_uri()),
+            tip,
+            enabled=page.is_file(),
+        )
+        Label(
+            self, bar, str(self._folder), theme.MUTED, size=12, tip="The page and the spreadsheets are here."
+        )
+
+        standings = Panel(self, area.cut_left(area.w * 9 // 25)).inner
+        heading = standings.cut_top(20, 4)
+        Heading(self, heading, "Standings")
+        Label(self, heading, "won–drawn–lost   rating", theme.MUTED, size=11, align="right")
+        rows: list[Row[int | None]] = [self._standing_row(standing) for standing in self._standings]
+        rows += [Row(None, bad.file, "skipped", bad.reason, theme.BAD) for bad in self._results.skipped]
+        tip = "Click a team to list its matches."
+        ListBox(
+            self, standings, rows, lambda entrant: entrant == self.team, self._choose_team, tip, focused=True
+        )
+
+        matches = Panel(self, area.cut_right(area.w * 2 // 5)).inner
+        Heading(self, matches.cut_top(20, 4), lambda: f"Matches of {self._labels[self.team]}")
+        Button(
+            self,
+            matches.cut_bottom(36),
+            "Watch",
+            self._watch,
+            "Replay the chosen match.",
+            style="primary",
+            key="Enter",
+            enabled=lambda: bool(self._matches),
+            size=15,
+        )
+        ListBox(
+            self,
+            matches,
+            lambda: self._matches,
+            lambda number: number == self.match,
+            lambda number: setattr(self, "match", number),
+            "Double-click a match to watch it.",
+            activate=lambda _: self._watch(),
+        )
+
+        matrix = Panel(self, area).inner
+        Heading(self, matrix.cut_top(20, 4), "Win matrix")
+        legend = "Blue: the row’s team did better. Orange: worse."
+        Label(self, matrix.cut_bottom(20), legend, theme.MUTED, size=12, align="centre")
+        side = min(matrix.w, matrix.h, _MARGIN + _LARGEST_CELL * len(self._standings))
+        self._matrix = matrix.middle(side, side)
+        Canvas(self, self._matrix, self._draw_matrix, version=lambda: self.team, tip=self._matrix_tip)
+
+    def _standing_row(self, team: Standing) -> Row[int | None]:
+        detail = f"{team.wins}–{team.draws}–{team.losses}   {team.rating} ± {team.uncertainty}"
+        tip = f"{team.file}\n{team.points:g} points: one for a win, and a half for a draw."
+        return Row(team.entrant, f"{team.rank}.  {self._labels[team.entrant]}", detail, tip)
+
+    def _choose_team(self, entrant: int | None) -> None:
+        if entrant is None:
+            return
+        self.team = entrant
+        self._matches = []
+        for number, battle in enumerate(self._results.battles, 1):
+            if battle.result and entrant in (pair := (battle.first, battle.second)):
+                side, winner = pair.index(entrant), battle.result.winner
+                scores = battle.result.score or battle.result.standing
+                word, colour = (
+                    ("drew", theme.TEXT)
+                    if winner is None
+                    else ("won", theme.GOOD)
+                    if winner == side
+                    else ("lost", theme.BAD)
+                )
+                detail = f"{word} {scores[side]}–{scores[1 - side]}"
+                tip = f"Match {number}, from the {('first', 'second')[side]} side."
+                self._matches.append(Row(number, self._labels[pair[1 - side]], detail, tip, colour))
+        self._matches.sort(key=lambda row: row.text.casefold())
+        self.match = self._matches[0].value if self._matches else 0
+
+    def _watch(self) -> None:
+        swapped = self._results.battles[self.match - 1].second == self.team
+        self.app.push(ReplayScreen(self.app, replay_battle(self._folder, self.match), swapped=swapped))
+
+    def _draw_matrix(self, painter: Painter, box: Box) -> None:
+        count = len(self._standings)
+        side_labels = box.cut_left(_MARGIN, 0)
+        side_labels.cut_top(_MARGIN, 0)
+        top_labels = box.cut_top(_MARGIN, 0).columns(count, 0)
+        gap, roomy = int(box.w > 5 * count), box.w > 28 * count
+        for place, (team, row) in enumerate(zip(self._standings, box.rows(count, gap), strict=True)):
+            chosen = team.entrant == self.team
+            if box.w > 19 * count or place % (5 * (1 + count // 100)) == 4 or (chosen and roomy):
+                for cell in (
+                    side_labels.middle(_MARGIN, 20).move(0, row.centery - side_labels.centery),
+                    top_labels[place].middle(30, 20),
+                ):
+                    painter.text(
+                        cell, str(team.rank), theme.TEXT if chosen else theme.MUTED, 11, chosen, "centre"
+                    )
+            for other, cell in zip(self._standings, row.columns(count, gap), strict=True):
+                won, drawn, lost = self._record(team, other)
+                if team is not other:
+                    lead = (won - lost) / max(won + drawn + lost, 1)
+                    tint = pygame.Color(theme.HOVERED).lerp(
+                        SIDE_COLOURS[lead < 0], abs(lead) * (0.8 if chosen else 0.5)
+                    )
+                    painter.box(cell, tint, 3 * roomy)
+                    if roomy:
+                        painter.text(cell, f"{won}–{lost}", theme.TEXT, 11, align="centre")
+
+    def _record(self, team: Standing, other: Standing) -> tuple[int, int, int]:
+        pair = team.entrant, other.entrant
+        return int(self._wins[pair]), int(self._draws[pair]), int(self._wins[pair[::-1]])
+
+    def _matrix_tip(self) -> str:
+        size = (self._matrix.w - _MARGIN) / len(self._standings)
+        column, row = (
+            int((at - edge - _MARGIN) // size)
+            for at, edge in zip(self.pointer, self._matrix.topleft, strict=True)
+        )
+        if min(row, column) < 0 or row == column:
+            return ""
+        team, other = self._standings[row], self._standings[column]
+        won, drawn, lost = self._record(team, other)
+        pair = f"{self._labels[team.entrant]} against {self._labels[other.entrant]}"
+        return f"{pair}\nWon {won}, drew {drawn}, lost {lost}."
