@@ -42,6 +42,9 @@ _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTO
 class App:
     def __init__(self, preferences: Preferences, size: tuple[int, int] = DESIGN_SIZE) -> None:
         pygame.init()
+        if pygame.display.get_driver() == "x11":
+            # SDL would copy each frame through OpenGL, which with no GPU costs more than drawing it.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.window = pygame.Window("NERO", size, resizable=True)
         self.window.minimum_size = LEAST_SIZE
         self.preferences = preferences
@@ -58,6 +61,7 @@ class App:
         self.toast_text = ""
         self._toast_time = self._input_time = self._click_time = 0.0
         self._click_place = self.pointer
+        self._click_screen: Screen | None = None
         self._clock = pygame.Clock()
         self._layout = ((0, 0), 0.0)
         self._fit_window()
@@ -89,7 +93,6 @@ class App:
             self.top.covered()
         screen.rebuild()
         self.screens.append(screen)
-        self._click_time = -math.inf
 
     def close(self, screen: Screen) -> None:
         """Close a screen and all that lie above it."""
@@ -192,7 +195,8 @@ class App:
                 self.top.refresh_widgets()  # The next event must not reach a widget that this one made stale.
 
     def _track_pointer(self, event: pygame.Event) -> bool:
-        """False for the button events by which pygame repeats each turn of the wheel."""
+        """False for what screens must not see: pygame's repeat of each turn of the wheel as a button, and
+        the second half of a double click whose first half changed the screen."""
         self.pointer = event.pos
         if event.type == pygame.MOUSEMOTION:
             self.pointer_rest = -math.inf if any(event.buttons) else 0.0
@@ -203,6 +207,9 @@ class App:
             near = math.dist(event.pos, self._click_place) < 5 * self.scale
             self.double_click = near and self.time - self._click_time < _DOUBLE_CLICK
             self._click_time, self._click_place = -math.inf if self.double_click else self.time, event.pos
+            if self.double_click and self.top is not self._click_screen:
+                return False
+            self._click_screen = self.top
         return event.button not in (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN)
 
     def _draw(self) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import pygame
+
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks.screen import BarracksScreen
@@ -92,6 +94,11 @@ class MainMenu(Screen):
 
     def draw(self, painter: Painter) -> None:
         self.backdrop.draw(painter.surface, self._viewport)
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.DROPFILE:
+            self.app.push(barracks := BarracksScreen(self.app))
+            barracks.handle(event)
 
     def back(self) -> None:
         """There is nowhere further back, and one Esc too many must not close the game."""

@@ -136,9 +136,8 @@ class Driver:
         return self.screen.view.camera.to_screen((x, y))
 
     def train(self, seconds):
-        """Run the training screen flat out for at least this much game time, and pause it."""
-        trainer = self.screen.session.trainer
-        end = trainer.seconds + seconds
-        self.click("Max")
-        self.until(lambda: trainer.seconds >= end)
-        self.click("Pause")
+        """Pause, and let exactly this much game time pass. Flat out, it would depend on the machine."""
+        if not self.screen.clock.paused:
+            self.click("Pause")
+        self.screen.session.run(seconds * 30)
+        self.frames()

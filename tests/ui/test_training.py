@@ -33,11 +33,11 @@ def test_one_click_from_the_start_sets_fifty_robots_learning(driver):
 
 def test_the_team_learns_and_follows_a_flipped_slider(driver, training):
     trainer = training.session.trainer
-    driver.train(120)
+    driver.train(240)
     assert examine(trainer.team(""), trainer.level).passed >= 45
     assert driver.sees(f"{trainer.passing} / 50")
     driver.slide("Approach enemy", -1)
-    driver.train(90)
+    driver.train(120)
     assert examine(trainer.team(""), trainer.level).passed <= 10
 
 
@@ -179,3 +179,10 @@ def test_the_team_goes_to_battle_and_training_waits(driver, training):
     driver.press("Esc")
     driver.press("Esc")
     assert (driver.screen, training.session.trainer.world.tick) == (training, 2)
+
+
+def test_a_double_click_on_the_menu_does_not_reach_the_next_screen(driver):
+    driver.open(MainMenu(driver.app))
+    driver.click("Train a new team", times=2)
+    assert not driver.screen.session.undos
+    assert not any(getattr(widget, "is_focused", False) for widget in driver.screen.widgets)

@@ -8,6 +8,7 @@ import pytest
 
 from nero.arena.level import Enemy, Level
 from nero.files.autosave import abandoned
+from nero.files.teams import write_team
 from nero.training.plan import read_plan
 from nero.ui.menu import MainMenu
 from nero.ui.recovery import offer_autosave
@@ -167,3 +168,10 @@ def test_a_change_takes_over_from_a_plan(driver, training):
     assert training.session.plan
     driver.slide("Hold position", 0.5)
     assert training.session.plan is None
+
+
+def test_a_team_dropped_on_the_menu_is_imported(driver, random_team, tmp_path):
+    write_team(random_team("Visitors"), tmp_path / "visitors.json")
+    driver.open(MainMenu(driver.app))
+    driver.post(pygame.DROPFILE, file=str(tmp_path / "visitors.json"))
+    assert len(driver.app.library.team("Visitors").brains) == 3

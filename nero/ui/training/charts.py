@@ -2,7 +2,7 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from nero.ui.field.art import species_colour
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Dialog
-from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.painter import Painter, Place, clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Panel
 from nero.ui.saving import ask_and_write
@@ -28,6 +28,7 @@ Chart: TypeAlias = Callable[[Painter, Box], object]
 
 _REDRAWS_PER_SECOND = 3
 _SPECIES_COLUMN = 8  # The narrowest, in interface units.
+_TALL = 110  # A chart taller than this has room to label its axes.
 _SHORTEST_SPAN = 30.0  # Game seconds across a chart.
 _PICTURE_SIZE, _PICTURE_SCALE = (1200, 720), 2
 
@@ -38,7 +39,7 @@ class Series:
     value: Callable[[Sample], float | None]
     colour: str = theme.ACCENT
     span: tuple[float, float] | None = None  # That of the values if absent.
-    style: str = "{:.3g}"
+    style: str = "{:.2f}"
 
 
 def _component(index: int, sample: Sample) -> float | None:
@@ -50,14 +51,16 @@ PASS_RATE = Series("Met the goal", lambda sample: sample.pass_rate, theme.GOOD, 
 REWARDS = [Series(component.label, partial(_component, index)) for index, component in enumerate(COMPONENTS)]
 SIZES = [
     Series("Links per brain", lambda sample: sample.mean_links, theme.WARNING),
-    Series("Hidden neurons", lambda sample: sample.mean_hidden, theme.WARNING, style="{:.2f}"),
+    Series("Hidden neurons", lambda sample: sample.mean_hidden, theme.WARNING),
 ]
 
 
 class _Plot:
     """The heading and time axis of a chart, and the samples that there is room for."""
 
-    def __init__(self, painter: Painter, box: Box, history: History, title: str) -> None:
+    def __init__(
+        self, painter: Painter, box: Box, history: History, title: str, scaled: bool = False
+    ) -> None:
         self.painter, self.history, self.box = painter, history, Box(box)
         self.heading = self.box.cut_top(20, 3)
         painter.text(self.heading, title.upper(), theme.MUTED, 11, bold=True)
@@ -65,17 +68,18 @@ class _Plot:
         self.samples = samples[:: -(1 + 2 * len(samples) // box.w)][::-1]
         self.start = samples[0].seconds if samples else 0.0
         self.span = max(samples[-1].seconds - self.start if samples else 0.0, _SHORTEST_SPAN)
-        if box.h > 110:
+        self.gutter = self.box.cut_left(38, 4) if scaled and box.h > _TALL else None
+        if box.h > _TALL:
             axis = self.box.cut_bottom(14, 2)
-            painter.text(axis, clock_text(self.start), theme.FAINT, 10)
-            painter.text(axis, clock_text(self.start + self.span), theme.FAINT, 10, align="right")
+            painter.text(axis, clock_text(self.start), theme.MUTED, 10)
+            painter.text(axis, clock_text(self.start + self.span), theme.MUTED, 10, align="right")
         painter.line([self.box.bottomleft, self.box.bottomright], theme.HOVERED)
 
     def x(self, seconds: float) -> float:
         return self.box.x + (self.box.w - 4) * min(1, (seconds - self.start) / self.span)
 
-    def mark_changes(self, named: bool) -> None:
-        """Newest first, so that where names would overlap the newest is the one shown."""
+    def mark_changes(self, curve: Sequence[Place] = ()) -> None:
+        """With a curve, changes are named, clear of it. Where names would overlap, the newest is shown."""
         box, free_until, last_x = self.box, self.box.right, None
         for change in reversed(self.history.changes):
             x = round(self.x(max(change.seconds, self.start)))
@@ -86,15 +90,16 @@ class _Plot:
                 self.painter.box(Box(x, y, 1, 3), theme.FAINT, 0)
             width = self.painter.text_width(change.text, 11)
             left = x + 5 if x + 5 + width <= free_until else x - 4 - width
-            if named and left >= box.x and left + width <= free_until:
-                tag = Box(left - 2, box.bottom - 18, width + 4, 15)
+            if curve and left >= box.x and left + width <= free_until:
+                heights = [y - box.centery for at, y in curve if left <= at <= left + width]
+                tag = Box(left - 2, box.y if sum(heights) > 0 else box.bottom - 18, width + 4, 15)
                 self.painter.box(tag, theme.RAISED, 4)
                 self.painter.text(tag, change.text, theme.MUTED, 11, align="centre")
                 free_until = min(left, x) - 6
 
 
 def draw_series(painter: Painter, box: Box, history: History, series: Series, named: bool = True) -> None:
-    plot = _Plot(painter, box, history, series.title)
+    plot = _Plot(painter, box, history, series.title, scaled=True)
     known = [(s.seconds, value) for s in plot.samples if (value := series.value(s)) is not None]
     if not known:
         painter.text(plot.box, "Nothing to show yet", theme.FAINT, 12, align="centre")
@@ -106,10 +111,12 @@ def draw_series(painter: Painter, box: Box, history: History, series: Series, na
     points = [(plot.x(t), area.bottom - 2 - (area.h - 5) * (v - low) / ((high - low) or 1)) for t, v in known]
     tint = pygame.Color(theme.PANEL).lerp(series.colour, 0.1)
     painter.area([(points[0][0], area.bottom - 1), *points, (points[-1][0], area.bottom - 1)], tint)
-    if box.h > 110:
-        painter.text(Box(area.x + 2, area.y, 60, 12), series.style.format(high), theme.FAINT, 10)
+    if plot.gutter:
+        for y, value in ((area.y - 3, high), (area.bottom - 9, low)):
+            mark = Box(plot.gutter.x, y, plot.gutter.w, 12)
+            painter.text(mark, series.style.format(value), theme.MUTED, 10, align="right")
     painter.line(points, series.colour, 2)
-    plot.mark_changes(named)
+    plot.mark_changes(points if named else ())
     painter.dot(points[-1], 3, series.colour)
 
 
@@ -141,7 +148,7 @@ def draw_species(painter: Painter, box: Box, history: History) -> None:
                 list(zip(xs[alive], floor[alive], strict=True)) + below[::-1], species_colour(species)
             )
             painter.line(below, species_colour(species))
-    plot.mark_changes(named=False)
+    plot.mark_changes()
 
 
 def _all_charts(box: Box, history: History) -> list[tuple[Box, Chart]]:

@@ -54,7 +54,7 @@ class TrainingScreen(Screen):
         self.session, self.view = session, FieldView()
         self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
         self.driving: Driving | None = None
-        self._celebrated: Level | None = None
+        self._struggling = True  # Whether the team has done badly since its last fanfare.
 
     def build(self, area: Box) -> None:
         narrow = area.w < 1200
@@ -221,15 +221,23 @@ class TrainingScreen(Screen):
             self.driving.steer()
         self.clock.advance(seconds)
         self.session.keep_safe()
-        level = self.session.level
-        if (self.session.trainer.pass_rate or 0) >= _SUCCESS and level != self._celebrated:
-            self._celebrated = level
-            self.app.sounds.play("success")
+        pass_rate = self.session.trainer.pass_rate or 0
+        if pass_rate < _SUCCESS / 2:
+            self._struggling = True
+        elif pass_rate >= _SUCCESS and self._struggling:
+            self._struggling = False
+            self.celebrate()
+
+    def celebrate(self) -> None:
+        self.app.sounds.play("success")
+        if not self.session.plan:
+            self.app.toast("The team has learned this drill. Make it harder, or go to battle.")
 
     def draw(self, painter: Painter) -> None:
         trainer, surface, robot = self.session.trainer, painter.surface, self.editor.robot
         frame, world = trainer.frame(), trainer.world
         self.app.sounds.hear(frame)
+        self.view.driven = self.driving.robot if self.driving else None
         self.view.draw(surface, world.level, frame, blend=self.clock.blend)
         if robot is not None:
             draw_senses(surface, self.view.camera, world.rules, frame.figures[robot], world.inputs(robot))
