@@ -17,7 +17,7 @@ from nero.training.trainer import Trainer
 from nero.training.warmup import warm_up
 
 MINUTE, HOUR = 60 * TICKS_PER_SECOND, 3600 * TICKS_PER_SECOND
-SEEDS = range(5)
+SEEDS = range(3)
 REPEATS = 3
 WALL_LENGTH = 15
 TURRETS = (((50, 0), "narrow"), ((-50, 30), "wide"), ((0, -45), "tracking"), ((40, 40), "wide"))
