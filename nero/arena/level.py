@@ -118,6 +118,7 @@ class Level(Part, frozen=True):
     factory: Point | None = None
     lifetime: Seconds = 10.0
     friendly_fire: bool = False
+    live_fire: bool = False  # Hits do damage in training too. The destroyed sit out the rest of a lifetime.
     rewards: Rewards = Rewards()
     goal: Goal | None = None
     vary: Variation | None = None

@@ -55,11 +55,10 @@ class World:
         self.tick = 0
         self.rng = make_rng(seed, 1)
         self.crew_size = sum(crews)
-        self._brain_count = len(brains)
+        self._brain_count, self._battle = len(brains), len(crews) == 2
         self.arena = state.one_record(
             state.ARENA,
             split=crews[0],
-            lethal=len(crews) == 2,
             robot_radius=rules.robot_radius,
             wall_radius=rules.wall_radius,
             top_speed=rules.top_speed / TICKS_PER_SECOND,
@@ -158,7 +157,8 @@ class World:
         self.arena["width"], self.arena["height"] = level.size
         self.arena["cell"], self.arena["friendly_fire"] = cell_size(level), level.friendly_fire
         self.flags = np.array([(*flag.at, 0) for flag in level.flags], state.FLAG)
-        if not self.arena["lethal"][0]:
+        self.arena["lethal"] = self._battle or level.live_fire
+        if not self._battle:
             crew = self.robots[: self.crew_size]
             crew["home_x"], crew["home_y"] = level.factory_centre
         new_walls = old is None or (old.walls, old.size) != (level.walls, level.size)

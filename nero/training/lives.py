@@ -149,7 +149,7 @@ def _live(
         rewards.tally_tick(life.tally, robot, arena, drill.preferred)
         if robot.age <= min(TURNING_TIME, drill.lifetime // 5):
             life.tally.start_x, life.tally.start_y = robot.x, robot.y
-        done = achieved(drill.goal, robot)
+        done = robot.active and achieved(drill.goal, robot)
         life.passed |= done and unblemished(drill.goal, robot)
         arrived = done and asks_to_reach(drill.goal)
         if not arrived and robot.age * STRETCHES < (life.stretch + 1) * drill.lifetime:

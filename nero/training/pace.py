@@ -53,12 +53,12 @@ def worth_of_passing(level: Level, waited: float) -> float:
 def in_rounds(level: Level) -> bool:
     """Whether everybody starts again together, once a lifetime.
 
-    A new layout needs that, and so do chasers and rivals, which would end up sitting in the factory.
+    New layouts and live fire need that, as do chasers and rivals, which would end up sitting in the factory.
     """
     hunters = (
         enemy.kind == "rival" or (enemy.kind == "rover" and enemy.route == "chase") for enemy in level.enemies
     )
-    return level.vary is not None or any(hunters)
+    return level.vary is not None or level.live_fire or any(hunters)
 
 
 def round_ticks(level: Level) -> int:

@@ -81,8 +81,8 @@ def tally_tick(tally: Record, robot: Record, arena: Record, preferred: Record) -
     tally.ticks += 1
     sums[ENEMY] += abs(robot.enemy_distance - preferred.enemy) <= band
     sums[FLAG] += abs(robot.flag_distance - preferred.flag) <= band
-    sums[HIT] += robot.on_target * AIM_CREDIT
-    sums[AVOID] -= robot.exposed * EXPOSURE_COST
+    sums[HIT] += (robot.on_target and robot.active) * AIM_CREDIT
+    sums[AVOID] -= (robot.exposed or not robot.active) * EXPOSURE_COST  # Being destroyed is no refuge.
     sums[TOGETHER] -= abs(robot.friend_distance - preferred.friends)
     sums[HOLD] -= robot.speed / arena.top_speed
     sums[SPIN] -= abs(robot.turning)
