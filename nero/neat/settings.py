@@ -1,10 +1,11 @@
 """Every evolution setting, with its range, default and meaning."""
 
-from typing import Annotated, Literal
+import functools
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, inspect
 
 from nero.jit import Records  # Read by kernels.
 from nero.neat.genome import MAX_MODES
@@ -112,6 +113,49 @@ PAPER = Settings(
     prune=0.0,
 )
 PRESETS = {"default": Settings(), "paper": PAPER}
+
+# The first setting of each section, and the section's heading.
+SECTIONS = {
+    "spare_brains": "Pace",
+    "forgetting": "Scores",
+    "target_species": "Species",
+    "pressure": "Parents",
+    "start_patterns": "First brains",
+    "weight_mutation": "Mutation",
+    "elite_share": "By method",
+}
+
+
+class Declaration(NamedTuple):
+    name: str
+    section: str
+    meaning: str
+    default: float
+    low: float
+    high: float
+    whole: bool
+
+    @property
+    def span(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+
+@functools.cache
+def declarations() -> tuple[Declaration, ...]:
+    """The numeric settings, for the window's form and the table in the docs."""
+    found, section = [], ""
+    struct = inspect.type_info(Settings)
+    assert isinstance(struct, inspect.StructType)
+    for field in struct.fields:
+        section = SECTIONS.get(field.name, section)
+        assert isinstance(field.type, inspect.Metadata) and field.type.extra_json_schema
+        kind, meaning = field.type.type, field.type.extra_json_schema["description"]
+        if isinstance(kind, inspect.IntType | inspect.FloatType):
+            assert kind.ge is not None and kind.le is not None
+            whole = isinstance(kind, inspect.IntType)
+            found.append(Declaration(field.name, section, meaning, field.default, kind.ge, kind.le, whole))
+    return tuple(found)
+
 
 _NUMBERS = [name for name, value in msgspec.structs.asdict(PAPER).items() if isinstance(value, int | float)]
 _PACKED = np.dtype([(name, np.float64) for name in _NUMBERS])

@@ -38,7 +38,7 @@ def learning_curve(
     run = PlanRun(plan, seed=seed, team=team)
     trainer = run.trainer
     while run.stage < len(plan.stages) - 1:
-        run.run(1 if trainer.world.tick % TICKS_PER_SECOND else TICKS_PER_SECOND)
+        run.run(1)  # A longer step could pass the start of the last stage.
     start, evaluations = trainer.seconds, trainer.evaluations
     marks: list[Mark] = []
     while True:

@@ -18,6 +18,7 @@ from nero.ui.kit.widgets import Action, Button, Heading
 from nero.ui.pickers import pick_level, pick_team
 from nero.ui.saving import ask_and_save, ask_and_write
 from nero.ui.settings import SettingsDialog
+from nero.ui.training.evolution import EvolutionDialog
 from nero.ui.training.session import Session
 
 if TYPE_CHECKING:
@@ -124,6 +125,11 @@ class TrainingMenu(Dialog):
                     "New team",
                     "Start again in this level, with random brains.",
                     lambda: screen.switch_team(None, session.level),
+                ),
+                (
+                    "Evolution…",
+                    "Advanced settings: the method of breeding, and every number in it.",
+                    lambda: app.push(EvolutionDialog(screen)),
                 ),
             ],
             "Level": [

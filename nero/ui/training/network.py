@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 import pygame
 
 from nero.arena.rules import Rules
-from nero.neat.genome import FIRST_ADVICE, FIRST_OUTPUT, Genome, hidden_nodes
+from nero.neat.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, MODE_NODES, Genome, hidden_nodes
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter, Place
@@ -68,6 +68,9 @@ class NetworkDiagram:
             enumerate(self._rules.output_names, FIRST_OUTPUT)
         )
         kind = "advice neuron" if node >= FIRST_ADVICE else "hidden neuron"
+        if FIRST_MODE <= node < FIRST_ADVICE:
+            mode, place = divmod(node - FIRST_MODE, MODE_NODES)
+            kind = f"mode {mode} {names.get(FIRST_OUTPUT + place, 'preference')}"
         return f"{names.get(node, kind)} = {activity.get(node, 0):.2f}"
 
     def draw(self, painter: Painter, activity: Mapping[int, float]) -> None:

@@ -6,6 +6,7 @@ import pygame
 
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.neat.settings import Settings
 from nero.training.hints import hints
 from nero.ui.app import App
 from nero.ui.field.senses import draw_senses
@@ -157,8 +158,13 @@ class TrainingScreen(Screen):
             self.editor.select()
             self.clock.set_speed(1)
 
-    def switch_team(self, team: Team | None, level: Level | None = None) -> None:
-        self.switch_to(start_session(self.app, team, level))
+    def switch_team(
+        self, team: Team | None, level: Level | None = None, settings: Settings | None = None
+    ) -> None:
+        """The evolution settings stay, unless others are given."""
+        self.switch_to(
+            start_session(self.app, team, level, settings=settings or self.session.trainer.settings)
+        )
 
     def switch_to(self, session: Session) -> None:
         def switch() -> None:

@@ -14,6 +14,7 @@ from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.autosave import Autosave
+from nero.neat.settings import PRESETS, Settings
 from nero.training.checkpoints import Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
@@ -146,10 +147,18 @@ class Session:
                 keep_log(self.trainer.history, self.app.library, self.name)
 
 
-def start_session(app: App, team: Team | None, level: Level | None, seed: int | None = None) -> Session:
+def start_session(
+    app: App,
+    team: Team | None,
+    level: Level | None,
+    seed: int | None = None,
+    settings: Settings = PRESETS["default"],
+) -> Session:
     """With no level, a team returns to its last drill."""
     seed = random.randrange(2**31) if seed is None else seed
-    trainer = Trainer(level or _last_drill(app, team), team, seed=seed, library=app.library)
+    trainer = Trainer(
+        level or _last_drill(app, team), team, seed=seed, settings=settings, library=app.library
+    )
     fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
     return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))
 
