@@ -26,7 +26,9 @@ def settings_table() -> str:
             section = setting.section
             rows.append(f"| **{section}** | | | | |")
         paper = getattr(PAPER, setting.name)
-        rows.append(f"| `{setting.name}` | {setting.default:g} | {paper:g} | {setting.span} | {setting.meaning} |")
+        rows.append(
+            f"| `{setting.name}` | {setting.default:g} | {paper:g} | {setting.span} | {setting.meaning} |"
+        )
     return "\n".join(rows) + "\n"
 
 

@@ -150,7 +150,7 @@ def _offspring(
     cut = dice.choice(genes)
     neuron = np.concatenate([first[:cut], second[cut:]])
     hit = genes[dice.random(len(genes)) < settings.point_mutation]
-    neuron[hit] += dice.laplace(0, settings.weight_power if gently else settings.pattern_power / 2, len(hit))
+    neuron[hit] += dice.laplace(0, settings.weight_power if gently else settings.point_power, len(hit))
     if not gently and len(wiring.patterns) and dice.random() < settings.pattern_mutation:
         _add_pattern(neuron, wiring, settings.lopsided, settings.pattern_power, dice)
     return neuron.clip(-MAX_WEIGHT, MAX_WEIGHT)

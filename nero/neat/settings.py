@@ -25,12 +25,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     )
     spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
 
-    # The law of eligibility: one replacement every M / (P x I) ticks.
-    young_share: Annotated[float, _between(0.01, 0.9, "I: share of brains too young to judge")] = 0.65
-    settled_share: Annotated[float, _between(0.01, 0.9, "I once the whole team meets the goal")] = 0.05
-    minimum_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, just after a change")] = 0.2
-    patient_age: Annotated[float, _between(0.1, 20, "M, in lifetimes, long after a change")] = 1.0
-    patience: Annotated[float, _between(1, 1000, "Lifetimes over which M grows to patient_age")] = 30.0
+    # The law of eligibility: one replacement every minimum age / (population x young share).
+    young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.65
+    settled_share: Annotated[float, _between(0.01, 0.9, "That share once the whole team meets the goal")] = (
+        0.05
+    )
+    minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, just after a change")] = 0.2
+    patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 1.0
+    patience: Annotated[float, _between(1, 1000, "Lifetimes from minimum_age to patient_age")] = 30.0
 
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
@@ -81,6 +83,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     esp_neurons: Annotated[int, _between(1, 32, "esp: hidden neurons, each with its own population")] = 4
     esp_trials: Annotated[int, _between(1, 50, "esp: networks that each neuron is tried in")] = 3
     point_mutation: Annotated[float, _chance("esp: chance for each weight of a jump")] = 0.05
+    point_power: Annotated[float, _between(0, 100, "esp: mean size of such a jump")] = 0.5
     max_modes: Annotated[int, _between(1, MAX_MODES, "pareto: most output modes in one brain")] = 4
     add_mode: Annotated[float, _chance("pareto: chance of a new mode with a preference neuron")] = 0.1
     shift_preference: Annotated[float, _chance("pareto: chance of changing when a mode acts")] = 0.3

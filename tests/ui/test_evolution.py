@@ -20,13 +20,14 @@ def meaning(name):
     return next(setting.meaning for setting in declarations() if setting.name == name)
 
 
-def test_every_setting_is_shown(driver, training):
+def test_every_setting_is_shown_whole(driver, training):
     open_dialog(driver)
     shown = set()
     for section in SECTIONS.values():
         driver.click(section)
         shown.update(driver.texts())
     assert all({setting.name, setting.meaning} <= shown for setting in declarations())
+    assert [s.name for s in declarations() if driver.app.painter.text_width(s.meaning, 12) > 344] == []
 
 
 def test_applying_changes_the_method_and_a_setting_and_a_new_team_keeps_them(driver, training):
