@@ -69,7 +69,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
     pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.7
     curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.5
-    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.2
+    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.6
     rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.15
     reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
     faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.5
