@@ -1,0 +1,1 @@
+"""The campaign: missions, how they are judged, and the player's progress."""

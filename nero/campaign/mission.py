@@ -1,0 +1,89 @@
+"""A mission: a field, a target to meet, and what the player may change. Also the schema of mission files."""
+
+import functools
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from nero.arena.level import Count, Level, Name, Part
+from nero.files.documents import read_toml
+from nero.files.shipped import data_folder
+from nero.training.plan import Stage
+
+MISSION_FORMAT = 1
+TEAM_SIZE = 50
+CURRENT = "current"  # In a squad: the team in training, as against those that won earlier missions.
+
+# Beyond the reward sliders and the lifetime, which are always the player's.
+Freedom: TypeAlias = Literal["field", "milestone", "advice", "showing", "squad"]
+
+
+class Battle(Part, frozen=True):
+    against: Name  # A shipped team.
+    arena: Name  # A shipped level.
+    rounds: Annotated[int, Meta(ge=1, le=9)] = 3
+    platoons: Annotated[int, Meta(ge=1, le=20)] = 1  # The squad must come from at least so many teams.
+
+
+class GuideStep(Part, frozen=True):
+    text: str
+    until: Literal["reward", "inspect", "speed", "won"]
+    points_at: str = ""  # The caption of a control.
+
+
+class Mission(Part, frozen=True):
+    name: Name
+    idea: Name  # What it teaches.
+    task: Name  # For the banner.
+    briefing: str
+    hint: str
+    # The scores that earn one, two and three stars: robots that pass the exam, or that outlast the battle.
+    stars: tuple[Count, Count, Count]
+    level: Level  # Where training starts. Unless there is a battle, it is also the exam.
+    solution: tuple[Stage, ...]  # A plan that wins. Its stages start from `level`.
+    allows: tuple[Freedom, ...] = ()
+    more_exams: tuple[Level, ...] = ()  # The worst result counts.
+    battle: Battle | None = None
+    solution_squad: dict[str, Count] = {}  # noqa: RUF012 (msgspec copies it). Robots, by mission key.
+    guide: tuple[GuideStep, ...] = ()
+    key: str = ""  # The file's name without its number. Progress is kept under it.
+
+    def __post_init__(self) -> None:
+        if not 0 < self.stars[0] < self.stars[1] < self.stars[2] <= TEAM_SIZE:
+            raise ValueError(f"the three scores for stars must rise, from 1 to at most {TEAM_SIZE}")
+        if any(level.goal is None for level in self.exams):
+            raise ValueError("a mission needs a battle, or a goal in each of its levels")
+
+    @property
+    def exams(self) -> tuple[Level, ...]:
+        return () if self.battle else (self.level, *self.more_exams)
+
+    def stars_for(self, score: int) -> int:
+        return sum(score >= needed for needed in self.stars)
+
+    def is_own_field(self, level: Level) -> bool:
+        return replace(level, rewards=self.level.rewards, lifetime=self.level.lifetime) == self.level
+
+    def permits(self, level: Level) -> bool:
+        """Whether the player may train in this level."""
+        return level.rules == self.level.rules and ("field" in self.allows or self.is_own_field(level))
+
+
+def read_mission(path: Path) -> Mission:
+    """Advice and recordings in its solution may be files beside it."""
+    mission = read_toml(path, Mission, MISSION_FORMAT)
+    beside = {file.name: str(file) for file in path.parent.iterdir()}
+    solution = tuple(
+        replace(stage, **stage.lesson.located(lambda name: beside.get(name, name))._asdict())
+        for stage in mission.solution
+    )
+    level = replace(mission.level, name=mission.level.name or mission.name)
+    return replace(mission, key=path.stem.lstrip("0123456789-"), level=level, solution=solution)
+
+
+@functools.cache
+def shipped_missions() -> tuple[Mission, ...]:
+    """In the order of their files' names."""
+    return tuple(map(read_mission, sorted((data_folder("levels") / "campaign").glob("*.toml"))))

@@ -1,0 +1,98 @@
+"""Playing the campaign with no player: by each mission's solution, and by doing nothing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.team import Team
+from nero.battle.report import Series
+from nero.campaign.judging import Sitting, battle_score, mixed_squad, start_series
+from nero.campaign.mission import CURRENT, Mission
+from nero.errors import NeroError
+from nero.files.library import Library
+from nero.training.plan import SELF, Plan, PlanRun, Stage, stage_levels
+
+# Game seconds:
+DITHERING = 10  # Before the first move, as a player looks round.
+IDLING = 60
+EXAM_INTERVAL = 30
+
+
+class Outcome(NamedTuple):
+    score: int  # The best reached.
+    seconds: float  # Of training, until then.
+    team: Team
+
+
+def solution_plan(mission: Mission, library: Library) -> Plan:
+    """NeroError if it does anything that the mission does not let a player do."""
+    plan = Plan((Stage(DITHERING, mission.level), *mission.solution), mission.name)
+    for stage, level in zip(plan.stages, stage_levels(plan, library), strict=True):
+        used = {
+            "milestone": stage.milestone,
+            "advice": stage.advice,
+            "showing": stage.recordings or stage.imitation is not None,
+            "squad": mission.solution_squad,
+        }
+        forbidden = [name for name, value in used.items() if value and name not in mission.allows]
+        if not mission.permits(level) or stage.keep_as or any(SELF in e.teams for e in level.enemies):
+            forbidden.append("another field")
+        if forbidden:
+            raise NeroError(f'The solution of "{mission.name}" uses {forbidden[0]}, which a player cannot.')
+    return plan
+
+
+def solve(
+    mission: Mission, team: Team | None, winners: Mapping[str, Team], seed: int, stars: int = 1
+) -> Outcome:
+    """Follow the solution until it has so many stars. `winners` are the teams that won earlier missions."""
+    library = Library()
+    run = PlanRun(solution_plan(mission, library), seed=seed, team=team, library=library)
+    if not mission.battle:
+        return _train_and_examine(mission, run, seed, mission.stars[stars - 1])
+    squad = team = run.finish()
+    if mission.solution_squad:
+        squad = mixed_squad(team.name, {**winners, CURRENT: team}, mission.solution_squad)
+    return Outcome(_fight(start_series(mission.battle, squad, seed, library)), run.trainer.seconds, team)
+
+
+def idle(mission: Mission, team: Team | None, seed: int) -> Outcome:
+    """Open the mission and touch nothing. A battle is fought by the team as it stands, mixed or not."""
+    library = Library()
+    seconds = DITHERING if mission.battle else IDLING
+    run = PlanRun(Plan((Stage(seconds, mission.level),), mission.name), seed=seed, team=team, library=library)
+    if not (battle := mission.battle):
+        return _train_and_examine(mission, run, seed, mission.stars[0])
+    team = run.finish()
+    series = Series((team, library.team(battle.against)), library.level(battle.arena), battle.rounds, seed)
+    return Outcome(_fight(series), seconds, team)
+
+
+def play_through(
+    missions: Sequence[Mission], seed: int, stars: int = 1
+) -> Iterator[tuple[Mission, Outcome, Outcome]]:
+    """Each mission, with the outcomes of doing nothing and of its solution, whose team carries over."""
+    team: Team | None = None
+    winners: dict[str, Team] = {}
+    for mission in missions:
+        solved = solve(mission, team, winners, seed, stars)
+        yield mission, idle(mission, team, seed), solved
+        team = winners[mission.key] = solved.team
+
+
+def _train_and_examine(mission: Mission, run: PlanRun, seed: int, enough: int) -> Outcome:
+    def examined() -> Outcome:
+        team, tick = run.trainer.team(mission.name), run.trainer.world.tick
+        return Outcome(Sitting(mission, team, seed * 1_000_003 + tick).finish(), run.trainer.seconds, team)
+
+    best = examined()
+    while best.score < enough and not run.done:
+        run.run(EXAM_INTERVAL * TICKS_PER_SECOND)
+        best = max(best, examined(), key=lambda outcome: outcome.score)
+    return best
+
+
+def _fight(series: Series) -> int:
+    while not series.over:
+        series.record(series.next_match())
+    return battle_score(series)
