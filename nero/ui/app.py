@@ -229,6 +229,14 @@ class App:
         self.window.flip()
 
 
+def _opening_size() -> tuple[int, int]:
+    """The design size; less on a small desktop, and two thirds of a large one."""
+    pygame.display.init()
+    width, height = pygame.display.get_desktop_sizes()[0]
+    zoom = max(1, 2 / 3 * min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1]))
+    return min(width, round(DESIGN_SIZE[0] * zoom)), min(height, round(DESIGN_SIZE[1] * zoom))
+
+
 def main() -> None:
     from nero.ui.loading import LoadingScreen
 
@@ -237,6 +245,6 @@ def main() -> None:
     except NeroError as error:
         preferences, problem = Preferences(), str(error)
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "NERO"  # Task bars would show the name of the script.
-    app = App(preferences)
+    app = App(preferences, _opening_size())
     app.push(LoadingScreen(app, problem))
     app.run()

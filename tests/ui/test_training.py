@@ -148,7 +148,9 @@ def test_controls_fit_never_overlap_and_have_tooltips(driver, training, size):
             assert now(control.tip)
             assert driver.app.area.contains(control.box)
             assert len(control.box.collidelistall([other.box for other in controls])) == 1, control.caption
-            assert painter.text_width(control.caption, 12) <= control.box.w, control.caption
+            assert painter.text_width(control.caption, getattr(control, "_size", 13)) <= control.box.w - 4, (
+                control.caption
+            )
         for widget in widgets:
             if isinstance(widget, Label):
                 assert painter.text_width(widget.caption, *widget._style[:2]) <= widget.box.w + 2, (

@@ -98,8 +98,9 @@ def side_bar(screen: "TrainingScreen", box: Box) -> None:
     )
     teaching = screen.teaching_buttons()
     row = box.cut_bottom(theme.BUTTON_HEIGHT, 10)
-    for cell, (text, tip, action) in zip(row.columns(len(teaching), 5), teaching, strict=True):
-        Button(screen, cell, text, action, tip, size=12 if len(teaching) > 2 else 13)
+    spare = (row.w + 5 - sum(app.painter.text_width(text) for text, _, _ in teaching)) // len(teaching)
+    for text, tip, action in teaching:
+        Button(screen, row.cut_left(app.painter.text_width(text) + spare - 5, 5), text, action, tip)
 
     def is_chosen(tool: str) -> bool:
         return editor.tool == tool
