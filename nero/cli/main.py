@@ -1,6 +1,7 @@
 """The `nero` command. A subcommand's module is imported only when it runs, which keeps `--help` instant."""
 
 import importlib
+import os
 from typing import Any
 
 import click
@@ -59,5 +60,6 @@ def main(context: click.Context) -> None:
     With no command, opens the game. Commands need no display. A TEAM or LEVEL is a path, or the name of a
     saved or shipped one.
     """
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # Its greeting would spoil --json.
     if context.invoked_subcommand is None:
         importlib.import_module("nero.ui.app").main()

@@ -28,7 +28,7 @@ PIT = Level(name="Pit", size=(50, 40), battle=BattleSetup(seconds=3))
 
 def wait(driver, condition):
     """For what other threads and processes do."""
-    driver.until(lambda: condition() or time.sleep(0.01), frames=10_000)
+    driver.until(lambda: condition() or time.sleep(0.05), frames=2000)
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_both_players_order_their_platoons_on_either_side(driver, random_team):
     for blue_first, orange in ((0, 2), (1, 0)):
         camera = battle.display.view.camera
         driver.click(camera.to_screen((83, 62)))  # Near enough to point B.
-        driver.click("1  Scouts")
+        driver.click("Platoon 1: Scouts")
         driver.click(camera.to_screen((20, 110)))
         for _ in "ABC":
             driver.press("O")
@@ -63,7 +63,7 @@ def test_both_players_order_their_platoons_on_either_side(driver, random_team):
         assert tuple(targets[blue_first]) == level.control_points[1]
         assert targets[blue_first + 1] == pytest.approx((20, 110), abs=0.5)
         assert tuple(targets[orange]) == tuple(battle.display.holdings.targets[2]) == level.control_points[2]
-        assert driver.sees("2  Guards")
+        assert driver.sees("Platoon 2: Guards")
         assert driver.sees("Target: C")
         driver.press("Enter")
         driver.press("Enter")
@@ -145,8 +145,8 @@ def test_hosting_a_battle_that_the_guest_abandons(driver, menu, random_team):
 def test_joining_with_a_wrong_code_and_then_the_right_one(driver, menu, random_team):
     with closing(Host(random_team("Locals"), driver.app.library.level("outposts"), LOOPBACK, 0)) as host:
         driver.click("Network battle")
-        for field, text in (("Address", host.address), ("Join code", host.code.text[:-1])):
-            driver.click(driver.find(field, TextEntry).box.center)
+        for text in (host.address, host.code.text[:-1]):
+            driver.press("Tab")
             driver.type(text)
         driver.press("Enter")
         wait(driver, lambda: driver.sees("The join code is wrong."))

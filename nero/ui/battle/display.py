@@ -59,6 +59,7 @@ class BattleDisplay:
     def take_orders(self, teams: int, order: Callable[[int, int, Point | None], object]) -> None:
         """In a battle for territory, let blue (1) or both teams (2) be ordered, as by `Territory.order`."""
         if self.level.control_points:
+            self.caption = f"{self.level.name} · click the field to give orders"
             self.orders = Orders(
                 self.level, self.platoons[:teams], lambda team, *rest: order(team ^ self.swapped, *rest)
             )

@@ -26,10 +26,9 @@ class Orders:
         self._targets: dict[tuple[int, int], Point | None] = {}  # By team and platoon.
 
     def build(self, screen: Screen, box: Box) -> None:
-        for team, cell in enumerate(Panel(screen, box).box.inset(theme.PADDING, 6).columns(2, 20)):
-            if team == len(self.platoons):
-                Label(screen, cell, "Click the field to send the platoon there.", theme.MUTED, align="right")
-                continue
+        for team, cell in enumerate(
+            Panel(screen, box).box.inset(theme.PADDING, 6).columns(len(self.platoons), 20)
+        ):
             Label(screen, cell.cut_left(48, 4), "Orders", hex_code(SIDE_COLOURS[team]), bold=True)
             colour, click = SIDE_NAMES[team].lower(), "Shift-click" if team else "Click"
             Button(
@@ -65,7 +64,7 @@ class Orders:
         return points.index(target) if target in points else None
 
     def _platoon_caption(self, team: int) -> str:
-        return f"{self.chosen[team] + 1}  {self.platoons[team][self.chosen[team]]}"
+        return f"Platoon {self.chosen[team] + 1}: {self.platoons[team][self.chosen[team]]}"
 
     def _target_caption(self, team: int) -> str:
         if (index := self._point_index(team)) is not None:

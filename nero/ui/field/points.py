@@ -34,6 +34,6 @@ def draw_points(surface: pygame.Surface, camera: Camera, level: Level, holdings:
             for inset in (0, 0.8, 1.6, 2.4):
                 arc = shapes.arc(centre, radius - inset, *sweep, len(ring))
                 pygame.draw.aalines(surface, SIDE_COLOURS[int(progress > 0)], False, arc)
-        size = min(max(4 * round(radius / 6), 12), 64)  # In steps, so that zooming loads few fonts.
-        letter = theme.font(size, True).render(point_name(index), True, mix(colour, GROUND, 0.5))
-        surface.blit(letter, letter.get_rect(center=centre))
+        size = min(max(4 * round(radius / 9), 12), 64)  # In steps, so that zooming loads few fonts.
+        letter = theme.font(size, True).render(point_name(index), True, mix(colour, GROUND, 0.3))
+        surface.blit(letter, letter.get_rect(center=(centre[0], centre[1] + 0.6 * radius)))

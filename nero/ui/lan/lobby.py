@@ -3,6 +3,8 @@
 import secrets
 from functools import partial
 
+import pygame
+
 from nero.battle.lan.guest import Guest
 from nero.battle.lan.host import LOOPBACK, Host, own_addresses
 from nero.ui.app import App
@@ -57,9 +59,12 @@ class LobbyScreen(Screen):
 
         Heading(self, joining.cut_top(20, 4), "Join")
         Paragraph(self, joining.cut_top(40), "Type the address and the code that the host’s screen shows.")
+        self._entries = []
         for name, hint in (("address", "Address"), ("code", "Join code")):
             keep, tip = partial(setattr, self, name), f"The host’s {hint.lower()}."
-            TextEntry(self, joining.cut_top(36), getattr(self, name), keep, tip, limit=80, placeholder=hint)
+            self._entries.append(
+                TextEntry(self, joining.cut_top(36), getattr(self, name), keep, tip, placeholder=hint)
+            )
         Button(
             self,
             joining.cut_bottom(36),
@@ -71,6 +76,12 @@ class LobbyScreen(Screen):
             enabled=lambda: bool(self.address.strip() and self.code.strip()),
             size=15,
         )
+
+    def dispatch(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_TAB:
+            self.manager.set_focus_set(self._entries[self._entries[0].is_focused])
+        else:
+            super().dispatch(event)
 
     def revealed(self) -> None:
         self.picker.teams.reload()

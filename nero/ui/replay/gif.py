@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pygame
 from PIL import Image
 
@@ -12,6 +13,8 @@ from nero.battle.replay import Replay
 from nero.errors import NeroError
 from nero.files.disk import check_writable, write_atomically
 from nero.ui.field.art import SIDE_COLOURS
+from nero.ui.field.camera import Camera
+from nero.ui.field.motion import places
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -39,7 +42,7 @@ def export_gif(replay: Replay, ticks: range, path: Path) -> Iterator[int]:
     check_writable(path)
     pygame.font.init()
     # With one palette, the ground is the same in every picture and is stored once.
-    samples = list(_pictures(replay, ticks[:: max(1, len(ticks) // _PALETTE_SAMPLES)]))
+    samples = list(_pictures(replay, ticks, max(1, len(ticks) // _PALETTE_SAMPLES)))
     sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * sample.height))
@@ -59,11 +62,21 @@ def _hundredths(tick: int) -> int:
     return round(100 * tick / TICKS_PER_SECOND)
 
 
-def _pictures(replay: Replay, ticks: range) -> Iterator[Image.Image]:
+def _aim(camera: Camera, replay: Replay, ticks: range) -> None:
+    """Close in on all that happens in the clip, and stay there: a moving camera would swell the file."""
+    level = replay.briefing.level
+    figures = np.concatenate([replay.moment(tick).frame.figures for tick in ticks])
+    camera.fit(level.size)
+    if figures["active"].any() and not level.control_points:
+        camera.glide_to(places(figures[figures["active"]]), 1)
+
+
+def _pictures(replay: Replay, ticks: range, stride: int = 1) -> Iterator[Image.Image]:
     surface = pygame.Surface((FIELD_SIZE[0], FIELD_SIZE[1] + _CAPTION_HEIGHT))
     painter, view = Painter(surface, 1), FieldView()
     view.camera.viewport = pygame.Rect((0, _CAPTION_HEIGHT), FIELD_SIZE)
-    for tick in ticks:
+    _aim(view.camera, replay, ticks)
+    for tick in ticks[::stride]:
         moment = replay.moment(tick)
         surface.fill(theme.BACKGROUND)
         view.draw(surface, replay.briefing.level, moment.frame, colour_by="side", holdings=moment.holdings)

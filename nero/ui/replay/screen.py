@@ -79,6 +79,7 @@ class ReplayScreen(Screen):
         self._seek_bar = SeekBar(
             self, box.cut_top(36, 4), self.replay.ticks, self._kills, lambda: self.tick, self.seek
         )
+        back, before, play, after, forward = box.middle(400, box.h).columns(5, 4)
         Label(self, box.cut_left(150).move(8, 0), self._time, theme.MUTED)
         for number, (cell, speed) in enumerate(
             zip(box.cut_right(280).columns(5, 4), _SPEEDS, strict=True), 1
@@ -86,7 +87,6 @@ class ReplayScreen(Screen):
             tip = f"Play at {speed:g} times real time."
             choose, lit = partial(setattr, self, "speed", speed), partial(lambda s: self.speed == s, speed)
             Button(self, cell, _SPEEDS[speed], choose, tip, key=str(number), selected=lit)
-        back, before, play, after, forward = box.middle(440, box.h).move(60, 0).columns(5, 4)
         Button(
             self, back, "Last kill", partial(self._to_kill, -1), "Go to just before an earlier kill.", key="J"
         )
