@@ -59,7 +59,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
     # First brains.
     start_patterns: Annotated[
-        float, _chance("Chance of each weight pattern in a first brain; 0 links every input at random")
+        float, _chance("Chance of each weight pattern; 0 wires all inputs at random")
     ] = 0.35
     start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 2.5
 
