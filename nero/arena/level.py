@@ -55,10 +55,11 @@ class Goal(Part, frozen=True):
     hits: Count = 0  # Score at least this many.
     max_hits_taken: Count | None = None
     seconds: Seconds | None = None  # The level's lifetime if absent.
+    together: Distance | None = None  # Finish at most this far from the middle of the team.
 
     def __post_init__(self) -> None:
-        if not (self.reach or self.keep_away or self.hits or self.max_hits_taken is not None):
-            raise ValueError("a goal needs one of reach, keep_away, hits and max_hits_taken")
+        if not (self.reach or self.keep_away or self.hits or self.together) and self.max_hits_taken is None:
+            raise ValueError("a goal needs one of reach, keep_away, hits, max_hits_taken and together")
 
 
 class Wall(Part, frozen=True):

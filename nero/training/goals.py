@@ -13,6 +13,7 @@ GOAL = np.dtype(
         ("flag_within", np.float64),  # FAR if the goal does not ask.
         ("enemy_within", np.float64),
         ("keep_away", np.float64),
+        ("together", np.float64),
         ("hits", np.int64),
         ("max_hits_taken", np.float64),
         ("ticks", np.int64),
@@ -31,6 +32,7 @@ def pack_goal(level: Level) -> Records:
         flag_within=goal.within if goal.reach == "flag" else FAR,
         enemy_within=goal.within if goal.reach == "enemy" else FAR,
         keep_away=goal.keep_away or 0,
+        together=goal.together or np.inf,
         hits=goal.hits,
         max_hits_taken=FAR if goal.max_hits_taken is None else goal.max_hits_taken,
         ticks=round(level.exam_seconds * TICKS_PER_SECOND),
@@ -55,7 +57,7 @@ def achieved(goal: Record, robot: Record) -> bool:
 def unblemished(goal: Record, robot: Record) -> bool:
     """Whether it is still in time and has done nothing that the goal forbids."""
     safe = robot.closest_enemy >= goal.keep_away and robot.hits_taken <= goal.max_hits_taken
-    return bool(safe and robot.age <= goal.ticks)
+    return bool(safe and robot.friend_distance <= goal.together and robot.age <= goal.ticks)
 
 
 @kernel

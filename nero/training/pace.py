@@ -44,6 +44,7 @@ def worth_of_passing(level: Level, waited: float) -> float:
         (goal.reach == "flag", sliders["approach_flag"]),
         (bool(goal.keep_away), -sliders["approach_enemy"]),
         (goal.hits > 0, sliders["hit_target"]),
+        (bool(goal.together), sliders["stick_together"]),
         (goal.max_hits_taken is not None, sliders["avoid_fire"]),
     )
     covered = (sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2

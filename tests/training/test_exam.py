@@ -22,8 +22,9 @@ SEEKER, IDLE = homing("enemy"), brain()
         (TARGET, Goal(keep_away=10), IDLE, SEEKER),
         (TARGET, Goal(hits=2), homing("enemy", fire={"on_target": 9}), SEEKER),
         (TURRET, Goal(max_hits_taken=0), IDLE, SEEKER),
+        (TURRET, Goal(together=45), IDLE, SEEKER),
     ],
-    ids=["enemy", "flag", "keep away", "hits", "unharmed"],
+    ids=["enemy", "flag", "keep away", "hits", "unharmed", "together"],
 )
 def test_exams_and_the_live_pass_rate_agree_on_each_kind_of_goal(level, goal, passes, fails):
     level = replace(level, goal=goal)

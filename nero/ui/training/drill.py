@@ -39,6 +39,7 @@ def describe_goal(level: Level) -> str:
     conditions = [
         goal.reach and f"reach the {goal.reach}",
         goal.keep_away and f"keep {goal.keep_away:g} away",
+        goal.together and f"stay within {goal.together:g} of the team",
         goal.hits and f"score {counted(goal.hits, 'hit')}",
         goal.max_hits_taken == 0 and "take no hits",
         goal.max_hits_taken and f"take at most {counted(goal.max_hits_taken, 'hit')}",
@@ -151,9 +152,9 @@ class GoalDialog(Dialog):
             self._fields["reach"] = None
 
     def build(self, area: Box) -> None:
-        body = self.frame(540, 204)
+        body = self.frame(540, 263)
         Paragraph(self, body.cut_bottom(40), lambda: describe_goal(self._session.level), theme.GOOD, size=14)
-        cells = [cell for row in body.rows(3, 14) for cell in row.columns(2, 32)]
+        cells = [cell for row in body.rows(4, 14) for cell in row.columns(2, 32)]
         row = cells[0].cut_bottom(theme.BUTTON_HEIGHT)
         Label(self, row.cut_left(44), "Reach")
         options: dict[str | None, tuple[str, str]] = {
@@ -171,6 +172,8 @@ class GoalDialog(Dialog):
         self._slider(cells[4], "max_hits_taken", "Hits allowed", tip, (0, _ANY_HITS), _ANY_HITS, "any")
         tip = "Game seconds allowed."
         self._slider(cells[5], "seconds", "Time limit", tip, (0, _LONGEST_LIFETIME), 0, "the lifetime")
+        tip = "Finish at most this far from the middle of the team."
+        self._slider(cells[6], "together", "Stay together", tip, (0, 40), 0, "off")
         self.button("Done", self.close, "Go back to the field.", "primary")
 
     def _slider(
