@@ -3,6 +3,7 @@
 A job must carry its own seed and all its data. Its result then does not depend on where or when it ran.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -98,6 +99,8 @@ def _on_cluster(
             '--scheduler needs Dask. In the game\'s folder, run: pip install ".[cluster]"'
         ) from None
 
+    # It prints tracebacks for a lost scheduler, which is reported below in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=CLUSTER_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
