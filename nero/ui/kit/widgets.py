@@ -229,6 +229,9 @@ class Button(Widget, UIButton):
         self._action, self._style, self._size = action, style, size
         self._selected, self._enabled = selected, enabled
         self._icon = icon(round(min(32, box.h - 22) * screen.app.scale)) if icon else None
+        if self._icon and enabled is False:
+            self._icon = self._icon.copy()
+            self._icon.set_alpha(60)
         if key:
             Hotkey(screen, key, tip, self.press)
 

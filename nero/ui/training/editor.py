@@ -39,6 +39,7 @@ class Editor:
     def __init__(self, session: Session, view: FieldView) -> None:
         self._session, self._view, self._app = session, view, session.app
         self.tool = "select"
+        self.locked = False  # Only robots can be selected.
         self._item: Item | None = None
         self._drag: Callable[[Point], Level] | None = None
         self._pressed_at: Point | None = None  # Until the pointer has moved far enough to be dragging.
@@ -106,7 +107,9 @@ class Editor:
         found = self._figure_at(pixel, point) or self._wall_at(point, clear_of_ends=tool == "wall")
         robot = self._view.robot_at(pixel)
         self._drag = None
-        if tool == "erase":
+        if self.locked:
+            self.select(robot=robot if robot is not None and self._session.trainer.report(robot) else None)
+        elif tool == "erase":
             if item and isinstance(knob, int):
                 self._session.edit(objects.with_knob(level, item, knob, None))
             elif found:

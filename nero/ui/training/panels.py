@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from nero.training.checkpoints import Checkpoint
 from nero.training.trainer import MILESTONE_BRAINS
-from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -31,20 +30,12 @@ _FIRST_STEPS = (
 
 
 def top_bar(screen: "TrainingScreen", box: Box) -> None:
-    app, session = screen.app, screen.session
+    session = screen.session
     bar = Panel(screen, box, radius=0).box.inset(12, 8)
     Label(screen, bar.cut_left(64).move(4, 0), "NERO", theme.ACCENT, size=19, bold=True)
     tip = "Teams, levels, plans and settings."
-    Button(screen, bar.cut_right(60), "Menu", lambda: app.push(filing.TrainingMenu(screen)), tip)
-    tip = "Send the best of this team into battle. Training waits until you come back."
-    Button(
-        screen,
-        bar.cut_right(84),
-        "To battle",
-        lambda: app.push(BattleSetupScreen(app, session.team())),
-        tip,
-        style="primary",
-    )
+    Button(screen, bar.cut_right(60), "Menu", screen.open_menu, tip)
+    screen.main_button(bar.cut_right(84))
     Button(
         screen, bar.cut_right(60), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
     )
@@ -100,7 +91,8 @@ def side_bar(screen: "TrainingScreen", box: Box) -> None:
     row = box.cut_bottom(theme.BUTTON_HEIGHT, 10)
     spare = (row.w + 5 - sum(app.painter.text_width(text) for text, _, _ in teaching)) // len(teaching)
     for text, tip, action in teaching:
-        Button(screen, row.cut_left(app.painter.text_width(text) + spare - 5, 5), text, action, tip)
+        cell = row.cut_left(app.painter.text_width(text) + spare - 5, 5)
+        Button(screen, cell, text, action, tip, enabled=text not in screen.withheld)
 
     def is_chosen(tool: str) -> bool:
         return editor.tool == tool
@@ -110,7 +102,15 @@ def side_bar(screen: "TrainingScreen", box: Box) -> None:
     for cell, (tool, tip) in zip(cells, TOOLS.items(), strict=True):
         choose, lit = partial(editor.choose_tool, tool), partial(is_chosen, tool)
         Button(
-            screen, cell, tool.capitalize(), choose, tip, style="tile", selected=lit, icon=partial(icon, tool)
+            screen,
+            cell,
+            tool.capitalize(),
+            choose,
+            tip,
+            style="tile",
+            selected=lit,
+            icon=partial(icon, tool),
+            enabled=tool.capitalize() not in screen.withheld,
         )
 
 
@@ -186,7 +186,7 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
             "Every reward, the species and brain size over time.",
             lambda: app.push(ChartsDialog(session)),
         ),
-        ("Go back…", "Return the team to an earlier moment.", lambda: _travel(session)),
+        ("Go back…", "Return the team to an earlier moment.", lambda: travel(session)),
     )
     box.cut_top(0, 6)
     if trainer.tutor:
@@ -195,7 +195,7 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
         Paragraph(screen, box, _FIRST_STEPS, size=12)
 
 
-def _travel(session: Session) -> None:
+def travel(session: Session) -> None:
     def row(checkpoint: Checkpoint) -> Row[Checkpoint]:
         snapshot = checkpoint.snapshot
         passing = "" if snapshot.pass_rate is None else f"{snapshot.pass_rate:.0%} passing"

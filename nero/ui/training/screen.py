@@ -9,6 +9,7 @@ from nero.arena.team import Team
 from nero.neat.settings import Settings
 from nero.training.hints import hints
 from nero.ui.app import App
+from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
@@ -45,11 +46,19 @@ class TrainingScreen(Screen):
         ("W A S D", "Steer while driving; Space then fires."),
     )
 
+    withheld: frozenset[str] = frozenset()  # Captions of the tools and teaching buttons that are greyed out.
+
     def __init__(
-        self, app: App, team: Team | None = None, level: Level | None = None, *, seed: int | None = None
+        self,
+        app: App,
+        team: Team | None = None,
+        level: Level | None = None,
+        *,
+        seed: int | None = None,
+        session: Session | None = None,
     ) -> None:
         super().__init__(app)
-        self._begin(start_session(app, team, level, seed))
+        self._begin(session or start_session(app, team, level, seed))
 
     def _begin(self, session: Session) -> None:
         self.session, self.view = session, FieldView()
@@ -67,10 +76,24 @@ class TrainingScreen(Screen):
         chart_strip(self, area.cut_bottom(96), self.session)
         self.build_banner(area.cut_top(36))
         self.view.camera.viewport = area.pixels(self.app.scale)
-        Section(self, self._notice, lambda: self._build_notice(Box(area)))
+        Section(self, self.notice, lambda: self._build_notice(Box(area)))
         Section(self, self._subject, lambda: self._build_details(Box(details)))
         Hotkey(self, "R", "Turn the selected object left.", lambda: self.editor.turn(_TURN_STEP))
         Hotkey(self, "Shift+R", "Turn it right.", lambda: self.editor.turn(-_TURN_STEP))
+
+    def main_button(self, box: Box) -> None:
+        def to_battle() -> None:
+            self.app.push(BattleSetupScreen(self.app, self.session.team()))
+
+        tip = "Send the best of this team into battle. Training waits until you come back."
+        Button(self, box, "To battle", to_battle, tip, style="primary")
+
+    def open_menu(self) -> None:
+        self.app.push(filing.TrainingMenu(self))
+
+    def build_overview(self, box: Box) -> None:
+        """The right panel while nothing is selected."""
+        panels.overview(self, box)
 
     def teaching_buttons(self) -> list[tuple[str, str, Action]]:
         """The row under the tools: caption, tooltip and action."""
@@ -104,11 +127,11 @@ class TrainingScreen(Screen):
         Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
         Label(self, row, goal, bold=True, tip=goal)
 
-    def _notice(self) -> str:
+    def notice(self) -> str:
         return CONTROLS if self.driving else next(iter(_hints(self.session.level)), "")
 
     def _build_notice(self, field: Box) -> None:
-        if not (text := self._notice()):
+        if not (text := self.notice()):
             return
         painter, button = self.app.painter, 116 if self.driving else 0
         width = min(field.w - 56 - button, painter.text_width(text) + 4)
@@ -139,7 +162,7 @@ class TrainingScreen(Screen):
         elif self.editor.item:
             Properties(self, box, self.session, self.editor, self.editor.item, self.toggle_driving)
         else:
-            panels.overview(self, box)
+            self.build_overview(box)
             return
         Button(self, close, "Close", self.editor.select, "Back to the overview.  (Esc)", size=11)
 
