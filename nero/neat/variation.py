@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nero.jit import Record, Records, boolean, int64, kernel
+from nero.neat.advice_genes import level_rules, rescale_rule
 from nero.neat.chance import Rng, below, normal, uniform
 from nero.neat.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
 from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
@@ -105,8 +106,10 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
         count = add_node(genes, count, rng)
     if uniform(rng) < rates.add_link:
         count = add_link(genes, count, wiring, rates, rng)
+    rescale_rule(genes, count, 2 * rates.rescale, rng)
     for i in range(count):
         genes[i].weight = min(max(genes[i].weight, -MAX_WEIGHT), MAX_WEIGHT)
+    level_rules(genes, count)
     return genes[:count]
 
 

@@ -24,6 +24,7 @@ _MEANINGS = {
     ".*_near": "1 when touching, 0 at 30 units and -1 from 60 on. 0 if there is none.",
     "on_target": "1 if a shot would hit an enemy, otherwise 0.",
     "(enemy|flag)_.*": "From 0.5 (far) to 1 (touching) if the nearest lies this way. 0 if none does.",
+    "wall_centre": "The three rays to the front, added up.",
     "wall_.*": "1 with a wall touching on this side, falling to 0 at 20 units.",
     "fire_.*": "1 with an enemy's line of fire touching on this side, falling to 0 at 20 units.",
     "friends_far": "The distance to the middle of its team: 0 there, and 1 from 60 units on.",
@@ -66,6 +67,9 @@ def names_for(rules_name: str) -> Names:
             for sector, (low, high) in SECTORS.items()
             if sensor.kind == "radar"
         }
+        if sensor.name == "rangefinders":
+            ahead = zip(nodes, sensor.angles, strict=True)
+            sectors["wall_centre"] = tuple(node for node, angle in ahead if abs(angle) < 30)
         senses |= sectors | own
         groups[sensor.label] = (*sectors, *own)
     groups["Last tick"] = tuple(f"{name}'" for name in (*outputs, IDLE))

@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from nero.neat.genome import FIRST_ADVICE, FIRST_HIDDEN, LAST_NODE, MAX_LINKS, Genome, make_genome
+from nero.neat.advice_genes import LEVELLER, level_rules
+from nero.neat.genome import FIRST_ADVICE, FIRST_HIDDEN, LAST_NODE, MAX_LINKS, MAX_WEIGHT, Genome, make_genome
 from nero.training.advice.language import AdviceError, Block, Choice, Comparison, Conditions, Output, parse
 from nero.training.advice.names import IDLE, Names, names_for
 
@@ -19,10 +20,6 @@ MAX_NEURONS = 200
 SATURATION = 3.0  # The total at which `squash` reaches 1, and so the push of an output of strength 1.
 LOGIC = 4.0  # The total of a logic neuron. What it has to spare absorbs mutations.
 BLUR = 0.02  # A comparison is exact at its threshold, and changes its answer over this much beside it.
-
-# Always 1. Its links lift what the other neurons send to an output from -w..w to 0..2w. Were that left to the
-# brain's own bias links, crossover with a brain that has no advice would upset it.
-LEVELLER = FIRST_ADVICE
 
 Fact: TypeAlias = tuple[int, int]  # A neuron, and the value (1 or -1) at which the fact holds.
 Feed: TypeAlias = tuple[int, float, bool]  # Source, weight and whether it is recurrent.
@@ -43,17 +40,25 @@ def compile_advice(text: str, rules_name: str) -> Genome:
 
 
 def splice(brain: Genome, advice: Genome) -> Genome:
-    """The brain with the advice as well. A rule that it already had is set back to what the text says."""
+    """The brain with the advice as well. A rule that it already had is set back to what the text says.
+
+    Training makes weights grow. To be heard, a push of strength 1 is made at least as strong as the brain's
+    strongest link to that output.
+    """
+    advice, own = advice.copy(), brain[brain["enabled"] & (brain["source"] < FIRST_ADVICE)]
+    outputs = np.unique(advice["target"][advice["target"] < FIRST_HIDDEN]).tolist()
+    for output in outputs:
+        strongest = np.abs(own["weight"][own["target"] == output]).max(initial=SATURATION)
+        advice["weight"][advice["target"] == output] *= strongest / SATURATION
+    advice["weight"] = advice["weight"].clip(-MAX_WEIGHT, MAX_WEIGHT)
     taught = np.isin(brain["target"], advice["target"][advice["target"] >= FIRST_ADVICE])
-    genes = {(gene[0], gene[1], gene[3]): gene for gene in (*brain[~taught].tolist(), *advice.tolist())}
-    lifts: defaultdict[int, float] = defaultdict(float)
-    for source, target, weight, _, enabled in genes.values():
-        if source > LEVELLER and target < FIRST_HIDDEN and enabled:
-            lifts[target] += weight
-    genes |= {(LEVELLER, node, False): (LEVELLER, node, lift, False, True) for node, lift in lifts.items()}
+    lifts = [(LEVELLER, output, 0.0, False, True) for output in outputs]
+    genes = {(gene[0], gene[1], gene[3]): gene for gene in (*brain[~taught].tolist(), *advice.tolist(), *lifts)}
     if len(genes) > MAX_LINKS:
         raise AdviceError(f"with this advice a brain would have more than {MAX_LINKS} links")
-    return make_genome(genes.values())
+    spliced = make_genome(genes.values())
+    level_rules(spliced, len(spliced))
+    return spliced
 
 
 class _Circuit:

@@ -7,10 +7,10 @@ import numpy as np
 from nero.neat.genome import Genome
 from nero.training.demonstration.examples import Examples
 
-DEFAULT_IMITATION = 0.8
+DEFAULT_IMITATION = 1.0
 TICKS_PER_PUPIL = 2  # The team is taught one brain at a time, so that no tick takes long.
 LESSON = 120, 0.5  # Steps and learning rate, for a brain that was there before the examples.
-REMINDER = 30, 0.2  # For a newborn, whose parents know them.
+REMINDER = 60, 0.5  # For a newborn, whose parents know them.
 
 
 @dataclass(frozen=True, eq=False)

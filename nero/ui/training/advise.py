@@ -27,7 +27,7 @@ _FORMS = (
     "output NAME STRENGTH",
     "{ RULE RULE }",
 )
-_HELP = "A test is like wall_ahead > 0.5. Strength 1 is a full push; a trained brain may need 2 or more."
+_HELP = "A test is like wall_ahead > 0.5. Strength 1 is a full push, and 2 overrules a trained brain."
 
 
 @functools.lru_cache(maxsize=1)
