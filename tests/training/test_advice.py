@@ -9,8 +9,9 @@ from nero.arena.rulebook import rules_named
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
-from nero.neat.genome import FIRST_ADVICE, check_genome, hidden_nodes
+from nero.neat.genome import FIRST_ADVICE, check_genome, hidden_nodes, make_genome
 from nero.neat.network import Networks, squash
+from nero.neat.settings import Settings
 from nero.training.advice.language import MAX_CHARACTERS, AdviceError, Choice, Loop, Output, parse
 from nero.training.advice.names import names_for
 from nero.training.advice.neurons import BLUR, SATURATION, compile_advice, splice
@@ -219,6 +220,23 @@ def test_advice_survives_saving_and_evolves_like_other_genes(tmp_path):
     for genome in trainer.population.genomes:
         check_genome(genome, *SIZES)
     assert len({tuple(g["weight"][g["source"] >= FIRST_ADVICE]) for g in trainer.population.genomes}) > 10
+
+
+def test_mutation_reverses_and_silences_a_rule_but_never_leaves_it_half_on():
+    population = Trainer(Library().level("wall"), settings=Settings(pattern_mutation=0, reverse=0)).population
+    genome = compile_advice("if on_target > 0 then output left 1", "nero")
+    children = [population.mutant(genome) for _ in range(300)]
+    turns = np.array(
+        [[outputs["turn"] for outputs in run(child, [{}, {"on_target": 1}])] for child in children]
+    )
+    assert (abs(turns[:, 0]) < 0.05).mean() > 0.9
+    assert (turns[:, 1] < -0.9).sum() > 5 and (abs(turns[:, 1]) < 0.05).sum() > 5
+
+
+def test_advice_is_heard_over_a_trained_brain():
+    stubborn = make_genome([(NAMES.bias, NAMES.outputs["turn"][0], 12.0, False, True)])
+    advised = splice(stubborn, compile_advice("if on_target > 0 then output right 2", "nero"))
+    assert [outputs["turn"] for outputs in run(advised, [{}, {"on_target": 1}])] == [1, -1]
 
 
 def test_repeated_advice_adds_nothing_and_a_new_strength_replaces_the_old():

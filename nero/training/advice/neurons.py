@@ -53,7 +53,9 @@ def splice(brain: Genome, advice: Genome) -> Genome:
     advice["weight"] = advice["weight"].clip(-MAX_WEIGHT, MAX_WEIGHT)
     taught = np.isin(brain["target"], advice["target"][advice["target"] >= FIRST_ADVICE])
     lifts = [(LEVELLER, output, 0.0, False, True) for output in outputs]
-    genes = {(gene[0], gene[1], gene[3]): gene for gene in (*brain[~taught].tolist(), *advice.tolist(), *lifts)}
+    genes = {
+        (gene[0], gene[1], gene[3]): gene for gene in (*brain[~taught].tolist(), *advice.tolist(), *lifts)
+    }
     if len(genes) > MAX_LINKS:
         raise AdviceError(f"with this advice a brain would have more than {MAX_LINKS} links")
     spliced = make_genome(genes.values())
