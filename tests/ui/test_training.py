@@ -70,6 +70,7 @@ def test_a_clicked_robot_is_inspected_and_followed(driver, training):
     driver.move((1120, 165))
     assert training.tip_at_pointer().startswith("enemy_")
     driver.click("Follow")
+    driver.wheel(training.view.camera.viewport.center, 10)  # Close enough that no edge of the field shows.
     driver.click("1×")
     driver.frames(3)
     assert math.dist(training.view.pixels[7], training.view.camera.viewport.center) < 1
