@@ -44,4 +44,7 @@ class Viewer:
 
     def _draw(self, surface: pygame.Surface, world: World, match: Match | None) -> None:
         self._view.camera.viewport = surface.get_rect()
-        self._view.draw(surface, world.level, world.frame(), colour_by="side" if match else "species")
+        holdings = match.territory.holdings() if match and match.territory else None
+        self._view.draw(
+            surface, world.level, world.frame(), colour_by="side" if match else "species", holdings=holdings
+        )

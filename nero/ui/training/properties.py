@@ -37,6 +37,7 @@ _ROUTES = {
     "chase": ("Chase", "Go after the nearest robot."),
 }
 _GUNS = {True: ("Armed", "It shoots."), False: ("Unarmed", "It holds its fire.")}
+_ARMOUR = {False: ("Plain", "Hits on it score."), True: ("Armoured", "Hitting it earns nothing.")}
 
 
 class Properties:
@@ -70,6 +71,8 @@ class Properties:
             self._choices("Route", "route", _ROUTES)
         if kind in ("turret", "rover"):
             self._choices("Gun", "armed", _GUNS)
+        if kind == "turret":
+            self._choices("Armour", "armoured", _ARMOUR)
         if objects.heading_of(session.layout, item) is not None:
             self._heading_slider()
         if isinstance(thing, Wall):
