@@ -1,7 +1,7 @@
 """Battle speed, tournaments on one core and on two, the fairness of the sides, and the size of replays.
 
-The class of 30 is trained afresh, for different lengths of time, so it holds passive teams whose battles last
-the full 120 seconds as well as teams that end them quickly. No battle is shortened.
+The class of 30 is trained afresh, for different lengths of time, so it holds weak teams and strong ones.
+No battle is shortened.
 """
 
 import argparse
@@ -62,22 +62,24 @@ def train_pupil(job: tuple[int, Path]) -> None:
 def tournament(scratch: Path) -> None:
     """Timed as a teacher would time it: the whole command, from start-up to the written page."""
     map_jobs(train_pupil, [(number, scratch / "class") for number in range(CLASS_SIZE)])
-    seconds = {}
-    for workers in (1, 2):
-        out = scratch / f"results-{workers}"
-        command = ["tournament", scratch / "class", "--out", out, "--workers", str(workers)]
+
+    def command(workers: int) -> float:
+        options = ["--out", scratch / f"results-{workers}", "--workers", str(workers)]
         started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "nero", *command], check=True, stdout=subprocess.DEVNULL)
-        seconds[workers] = time.perf_counter() - started
-        ticks = [battle.result.ticks for battle in read_results(out).battles]
-        print(
-            f"{len(ticks)} battles, {sum(ticks) / len(ticks) / TICKS_PER_SECOND:.0f} game s on average, "
-            f"--workers {workers}: {seconds[workers]:.1f} s, {len(ticks) / seconds[workers]:.1f} a second"
-        )
-    same = read_results(scratch / "results-1") == read_results(scratch / "results-2")
-    print(
-        f"Two cores: {seconds[1] / seconds[2]:.2f}x one, with {'the same' if same else 'DIFFERENT'} results"
-    )
+        nero = [sys.executable, "-m", "nero"]
+        subprocess.run([*nero, "tournament", scratch / "class", *options], check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    one, two = command(1), command(2)
+    fixed = command(2)  # Nothing is left to fight: this is starting, reading the teams and writing the page.
+    results = read_results(scratch / "results-1")
+    assert results == read_results(scratch / "results-2")
+    count = len(results.battles)
+    length = sum(battle.result.ticks for battle in results.battles) / count / TICKS_PER_SECOND
+    print(f"A class of {CLASS_SIZE}: {count} battles, of {length:.0f} game seconds on average")
+    for label, seconds in (("One core", one), ("Two cores", two)):
+        print(f"{label}: {seconds:.1f} s, {count / seconds:.1f} battles a second")
+    print(f"Speed-up: {one / two:.2f}x; {(one - fixed) / (two - fixed):.2f}x after {fixed:.1f} s of set-up")
 
 
 def mirror_winners(job: tuple[str, str, range]) -> list[int | None]:

@@ -7,6 +7,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
@@ -64,8 +65,9 @@ def map_jobs(
 def _on_pool(
     function: Callable[[Job], Outcome], jobs: Sequence[Job], processes: int
 ) -> Generator[tuple[int, Outcome], None, None]:
-    # Forking a process that has a window or threads is unsafe, and only Unix can.
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+    # Forking saves each worker a second of imports, but is only safe on Linux and with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), _follow_parent)
     try:
         indices = {pool.submit(function, job): index for index, job in enumerate(jobs)}
         for future in as_completed(indices):

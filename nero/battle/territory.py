@@ -17,6 +17,7 @@ UPDATE_TICKS = 6  # Points change slowly, so they are not looked at on every tic
 # The computer sends a platoon to the point with the most worth for the distance.
 WORTH_TAKING, WORTH_DEFENDING, WORTH_GUARDING = 1.0, 1.0, 0.1
 WORTH_SHARING = 0.25  # What is left of a point's worth once a platoon is on its way there.
+DAUNTING = 3  # So many enemies at a point halve its worth.
 NEARBY = 30.0  # Added to every distance, so that worth still counts close to a point.
 THREAT_RADII = 2.0  # An enemy within this many capture radii threatens a point.
 
@@ -131,12 +132,12 @@ class Territory:
         self._down_ticks = np.where(robots["active"], 0, self._down_ticks + UPDATE_TICKS)
 
     def _give_orders(self) -> None:
-        """Take what is not ours and defend what is threatened, nearest first, without all going one way."""
+        """Take what is not ours and defend what is threatened, preferring the near and the lightly held."""
         robots, flags = self._world.robots, self._world.flags
         threats = self._presence(self._setup.capture_radius * THREAT_RADII)
         for side, own_flags in enumerate(self._flags_of):
             held = np.where(threats[1 - side] > 0, WORTH_DEFENDING, WORTH_GUARDING)
-            worth = np.where(self._owners == side, held, WORTH_TAKING)
+            worth = np.where(self._owners == side, held, WORTH_TAKING) / (1 + threats[1 - side] / DAUNTING)
             distances = {}
             for flag in own_flags:
                 if flag in self._ordered:

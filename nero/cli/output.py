@@ -72,6 +72,7 @@ def progress(total: float, unit: str, initial: float = 0) -> "tqdm[NoReturn]":
     """A context manager with `update(amount)`. Jobs that end within half a second show no bar."""
     from tqdm import tqdm
 
+    tqdm.monitor_interval = 0  # Its thread would keep workers from being forked.
     interval = 0.1 if sys.stderr.isatty() else 5  # Seconds. A log file keeps every redraw.
     return tqdm(total=total, initial=initial, unit=f" {unit}", leave=False, delay=0.5, mininterval=interval)
 

@@ -82,9 +82,14 @@ def test_only_the_ordered_platoon_senses_its_target():
     assert match.territory.holdings().targets[3].tolist() == list(MIDDLE)
 
 
-def test_the_computer_spreads_out_moves_on_and_defends():
+def test_the_computer_spreads_out_avoids_crowds_moves_on_and_defends():
     targets = battle((WEST, MIDDLE, EAST), platoons="ab").territory.holdings().targets
     assert {tuple(target) for target in targets[:2]} == {WEST, MIDDLE}
+
+    match = battle((MIDDLE, (80.0, 110.0)))
+    assert tuple(run(match, 1).targets[0]) == MIDDLE
+    move(match, range(20, 25), MIDDLE)
+    assert tuple(run(match, 1).targets[0]) == (80, 110)
 
     match = battle((WEST, MIDDLE))
     assert tuple(run(match, 2).targets[0]) == WEST
