@@ -135,8 +135,8 @@ def hallway_level(trial: Trial) -> Level:
     """The factory and the flag lie toward one hallway, so that the team has a used one to give up."""
     rng, level = np.random.default_rng(trial.seed), shipped("hallways")
     side = float(rng.choice((-1, 1)))
-    factory = rng.uniform(33, 43), 60 + side * rng.uniform(5, 9)
-    flag = replace(level.flags[0], at=(rng.uniform(108, 116), 60 + side * rng.uniform(5, 12)))
+    factory = rng.uniform(28, 36), 60 + side * rng.uniform(5, 9)
+    flag = replace(level.flags[0], at=(rng.uniform(114, 122), 60 + side * rng.uniform(5, 12)))
     return replace(level, factory=factory, flags=(flag,))
 
 
@@ -145,7 +145,7 @@ def detour(trial: Trial) -> Figures:
     run = PlanRun(trial.plan(mastered(level)))
     shares = hallway_shares(run.finish(), level, trial.seed)
     used_upper, trainer = shares[0] > shares[1], run.trainer
-    trainer.edit(replace(level, enemies=(Enemy("turret", (90, 68 if used_upper else 52)),)))
+    trainer.edit(replace(level, enemies=(Enemy("turret", (98, 68 if used_upper else 52)),)))
     seconds = 0.0
     while (
         seconds < CUT_OFF and hallway_shares(trainer.team(""), trainer.level, int(seconds))[used_upper] < 0.8

@@ -71,5 +71,6 @@ def _shapes(sensor: Sensor) -> Iterator[tuple[Floats, bool]]:
     yield np.ones(len(angles)), False
     yield np.cos(angles).round(6), False
     yield front.round(2), False
-    yield side * np.minimum(np.abs(angles) / np.radians(45), 1) ** 0.5, True
-    yield side * front.round(2) * 2, True
+    # Rising with the angle, so that even strong weights steer gently near the middle and do not jitter.
+    yield side * np.minimum(np.abs(angles) / np.radians(65), 1), True
+    yield side * front.round(2), True

@@ -3,15 +3,18 @@
 import math
 
 from nero.arena.frame import LONG_AGO
-from nero.arena.physics import follow_bodies
+from nero.arena.physics import VELOCITY_X, VELOCITY_Y, follow_bodies
 from nero.arena.terrain import clear_distance
 from nero.jit import Floats, Record, Records, kernel
 from nero.neat.chance import Rng, normal
 
 AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
 STILL_SPREAD = math.radians(0.8)  # Deviation of a shot from a robot at rest.
-MOVING_SPREAD = math.radians(3.0)  # Added at full speed.
-TURNING_SPREAD = math.radians(3.0)  # Added at the fastest turn.
+MOVING_SPREAD = math.radians(1.0)  # Added at full speed.
+TURNING_SPREAD = math.radians(2.0)  # Added at the fastest turn.
+# Units per second. A shot lands within its tick, but misses a robot that would have left its path by the time
+# it got there. Without this, standing still and aiming beats every other tactic.
+SHOT_SPEED = 80.0
 _ASSIST_SLOPE = math.tan(AIM_ASSIST)
 
 
@@ -37,12 +40,12 @@ def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng
     for i in range(len(robots)):
         robot = robots[i]
         if robot.active and robot.armed and robot.fire and robot.reloading == 0:
-            shoot(arena, robots, i, walls, rng)
+            shoot(arena, robots, bodies, i, walls, rng)
     remove_destroyed(robots)
 
 
 @kernel
-def shoot(arena: Record, robots: Records, shooter: int, walls: Floats, rng: Rng) -> None:
+def shoot(arena: Record, robots: Records, bodies: Floats, shooter: int, walls: Floats, rng: Rng) -> None:
     robot = robots[shooter]
     first, last = opponents(arena, len(robots), int(robot.side))
     bend, nearest = 0.0, math.inf
@@ -63,8 +66,10 @@ def shoot(arena: Record, robots: Records, shooter: int, walls: Floats, rng: Rng)
     for i in range(first, last):
         x, y = robots[i].x - robot.x, robots[i].y - robot.y
         along = x * dx + y * dy
-        if robots[i].active and 0 < along <= reach and abs(y * dx - x * dy) <= arena.robot_radius:
-            reach, victim = along, i
+        if robots[i].active and 0 < along <= reach:
+            sidestep = (bodies[i, VELOCITY_Y] * dx - bodies[i, VELOCITY_X] * dy) * along / SHOT_SPEED
+            if abs(y * dx - x * dy + sidestep) <= arena.robot_radius:
+                reach, victim = along, i
     record_shot(robot, robot.x + dx * reach, robot.y + dy * reach)
     if victim >= 0:
         record_hit(arena, robot, robots[victim])

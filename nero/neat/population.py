@@ -64,7 +64,14 @@ class Population:
         self.rates = settings
         self.settings = pack(settings)
         self._gentle = pack(
-            replace(settings, pattern_mutation=0, rescale=0, reverse=0, add_node=0, add_link=0)
+            replace(
+                settings,
+                pattern_power=settings.pattern_power / 10,
+                rescale=0,
+                reverse=0,
+                add_node=0,
+                add_link=0,
+            )
         )
 
     def put(self, slot: int, genome: Genome) -> None:
@@ -106,8 +113,11 @@ class Population:
         """Of the brains in two slots, the fitter first."""
         fitter, other = self.genomes[first], self.genomes[second]
         if (milestone := self.draw_milestone()) is not None:
-            return self.mutant(graft(milestone, fitter, self.wiring.patterns, self.rng), gently=True)
+            return self.mutant(graft(milestone, fitter, self.wiring.patterns, 0.5, self.rng), gently=True)
         gently = success is not None and self.draw_gentle(success[first])
+        if not gently and uniform(self.rng) < self.rates.fresh_start:
+            donor = random_genome(self.wiring, self.settings, self.rng)
+            return graft(fitter, donor, self.wiring.patterns, 0.85, self.rng)
         return self.mutant(crossover(fitter, other, self.settings, self.rng), gently)
 
     def nearest(self, slot: int, count: int) -> list[int]:

@@ -28,20 +28,20 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # The law of eligibility: one replacement every minimum age / (population x young share).
     young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.65
     settled_share: Annotated[float, _between(0.01, 0.9, "That share once the whole team meets the goal")] = (
-        0.05
+        0.04
     )
     minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, just after a change")] = 0.2
-    patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 1.0
-    patience: Annotated[float, _between(1, 1000, "Lifetimes from minimum_age to patient_age")] = 30.0
+    patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 2.0
+    patience: Annotated[float, _between(1, 1000, "Lifetimes from minimum_age to patient_age")] = 70.0
 
     # Scores.
-    forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 4.0
+    forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 6.0
     early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
     proven_share: Annotated[float, _between(0, 0.9, "Brains with a whole life, before equals are culled")] = (
-        0.4
+        0.3
     )
-    hopeless: Annotated[float, _between(0, 10, "Deviations below the mean that are culled sooner")] = 1.5
-    doubt: Annotated[float, _between(0, 10, "Average lives added to each record, against luck")] = 0.15
+    hopeless: Annotated[float, _between(0, 10, "Deviations behind, to be culled without waiting")] = 1.5
+    doubt: Annotated[float, _between(0, 10, "Average lives, in minimum ages, added against luck")] = 0.75
 
     # Species.
     target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 5
@@ -67,12 +67,13 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
     weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.05
     pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
-    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.7
+    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.55
     curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.5
     lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.6
     rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.15
     reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
-    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.5
+    fresh_start: Annotated[float, _chance("Chance of drawing the drill's links anew, out of a rut")] = 0.15
+    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.7
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
@@ -110,6 +111,7 @@ PAPER = Settings(
     pattern_mutation=0.0,
     rescale=0.0,
     reverse=0.0,
+    fresh_start=0.0,
     faithful=0.0,
     doubt=0.0,
     proven_share=0.0,

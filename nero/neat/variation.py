@@ -52,12 +52,12 @@ def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Gen
 
 
 @kernel
-def graft(milestone: Genome, current: Genome, patterns: Records, rng: Rng) -> Genome:
-    """A milestone brain with some of a current brain's links, taken sensor by sensor.
+def graft(stock: Genome, donor: Genome, patterns: Records, share: float, rng: Rng) -> Genome:
+    """The stock, with a donor's links for about `share` of the sensors that the present drill is about.
 
-    Sensors that the present drill is not about keep the milestone's links, and so the old skill.
+    The other sensors keep their links, and with them the skills of earlier drills.
     """
-    genes, count = with_room(milestone, len(current)), len(milestone)
+    genes, count = with_room(stock, len(donor)), len(stock)
     done = -1
     for pattern in patterns:
         if pattern.odds < 1 or pattern.first == done:
@@ -65,12 +65,12 @@ def graft(milestone: Genome, current: Genome, patterns: Records, rng: Rng) -> Ge
         done = pattern.first
         first, last = int64(pattern.first), int64(pattern.first + pattern.count - 1)
         known = False
-        for gene in milestone:
+        for gene in stock:
             known |= first <= gene.source <= last
-        if uniform(rng) >= (0.5 if known else 0.9):
+        if uniform(rng) >= (share if known else 0.9):
             continue
         count = remove_links(genes, count, first, last, int64(-1))
-        for gene in current:
+        for gene in donor:
             if gene.enabled and first <= gene.source <= last and gene.target < FIRST_HIDDEN:
                 count = add_weight(
                     genes, count, int64(gene.source), int64(gene.target), boolean(False), gene.weight
@@ -206,7 +206,7 @@ def is_unheard(genes: Records, count: int, pattern: Record) -> bool:
 @kernel
 def mutate_pattern(genes: Records, count: int, pattern: Record, power: float, rng: Rng) -> int:
     """Add a pattern, in proportion to the links that it competes with: mostly small, now and then bold."""
-    size = normal(rng) * math.exp(0.7 * normal(rng)) * power * max(strongest_link(genes, count, pattern), 2.0)
+    size = normal(rng) * math.exp(0.9 * normal(rng)) * power * max(strongest_link(genes, count, pattern), 2.0)
     count = add_pattern(genes, count, pattern, size)
     excess = strongest_link(genes, count, pattern) / LOUDEST
     if excess > 1:

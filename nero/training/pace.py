@@ -1,27 +1,50 @@
-"""How fast brains are replaced. The law of eligibility sets it; this chooses the law's two inputs."""
+"""How fast brains are replaced. The law of eligibility sets the fastest pace."""
+
+import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
+from nero.jit import Floats, Records
 from nero.neat.population import ticks_between_replacements
 from nero.neat.settings import Settings
 from nero.training.rewards import COMPONENTS
+from nero.training.scorebook import count_proven, worst_shortfall
 
 
-def waited(settings: Settings, level: Level, seconds_since_change: float) -> float:
-    """From 0 just after a change to 1 once the trainer is fully patient."""
-    return min(seconds_since_change / (settings.patience * level.lifetime), 1.0)
+class Pace:
+    """A replacement is due at the law's rate. A hopeless brain goes at once; among near-equals it can wait.
 
+    Culling near-equals by their first seconds would leave nobody to show how a life ends. And a team that
+    does what is asked should settle down, so that few of its robots are untried experiments.
+    """
 
-def minimum_age(settings: Settings, waited: float) -> float:
-    """In lifetimes. The hopeless show within seconds; finer differences take whole lives to see."""
-    return settings.minimum_age + (settings.patient_age - settings.minimum_age) * waited
+    def __init__(self) -> None:
+        self._spreads = np.zeros(len(COMPONENTS))
+        self._routine_due = 0.0
 
+    def update(
+        self, settings: Settings, level: Level, population: int, pass_rate: float, calm: float
+    ) -> None:
+        """`calm` is the seconds since the player's last change."""
+        waited = min(calm / (settings.patience * level.lifetime), 1.0)
+        # In lifetimes. Coarse differences show within seconds; finer ones take whole lives to see.
+        self.minimum_age = settings.minimum_age + (settings.patient_age - settings.minimum_age) * waited
+        ticks = self.minimum_age * level.lifetime * TICKS_PER_SECOND
+        self.births_per_tick = 1 / ticks_between_replacements(ticks, population, settings.young_share)
+        self.pass_worth = worth_of_passing(level, waited)
+        unrest = (1 - pass_rate * self.pass_worth) ** 2
+        settled = min(settings.settled_share / settings.young_share, 1.0)
+        self._routine_share = settled + (1 - settled) * unrest
+        self._settings = settings
 
-def births_per_tick(settings: Settings, level: Level, age: float, population: int, success: float) -> float:
-    """A team that does what is asked settles down, so that few of its robots are untried experiments."""
-    unrest = (1 - success) ** 2
-    young_share = settings.settled_share + (settings.young_share - settings.settled_share) * unrest
-    return 1 / ticks_between_replacements(age * level.lifetime * TICKS_PER_SECOND, population, young_share)
+    def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:
+        """Ask each time that a replacement is due, straight after judging."""
+        if worst_shortfall(pages, fitness, weights, self._spreads) > self._settings.hopeless:
+            return True
+        if count_proven(pages) < self._settings.proven_share * len(pages):
+            return False
+        births, self._routine_due = divmod(self._routine_due + self._routine_share, 1)
+        return births > 0
 
 
 def worth_of_passing(level: Level, waited: float) -> float:
@@ -48,7 +71,7 @@ def worth_of_passing(level: Level, waited: float) -> float:
         (goal.max_hits_taken is not None, sliders["avoid_fire"]),
     )
     covered = (sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2
-    return float(covered + (1 - covered) * waited) if covered else 0.0
+    return float(covered + (1 - covered) * min(3 * waited, 1.0)) if covered else 0.0
 
 
 def in_rounds(level: Level) -> bool:

@@ -13,7 +13,7 @@ from nero.training.rewards import COMPONENT_COUNT
 
 STRETCHES = 10
 NO_SPREAD = 1e-9  # A deviation below this is rounding error.
-SPREAD_KEPT = 0.98  # Of a remembered deviation, each time that a replacement is due.
+SPREAD_KEPT = 0.995  # Of a remembered deviation, each time that a replacement is due.
 
 PAGE = np.dtype(
     [
@@ -108,7 +108,7 @@ def judge(
 
     Stretches that a brain has not lived are guessed from those it has, as far as `early_trust` says.
     """
-    trust, doubt = settings[0].early_trust, settings[0].doubt
+    trust, doubt = settings[0].early_trust, settings[0].doubt * minimum_age
     pars = find_pars(pages, trust, means)
 
     judged = 0
@@ -146,31 +146,39 @@ def judge(
 
 
 @kernel
-def worth_replacing(
-    pages: Records, fitness: Floats, weights: Floats, spreads: Floats, settings: Records
-) -> bool:
-    """Straight after `judge`: whether enough brains have lived a whole life, or one is plainly hopeless.
-
-    Culling near-equals by their first seconds would leave nobody to show how a life ends. Among equals the
-    worst still has a low z-score, so "plainly" is measured against `spreads`, each component's widest recent
-    deviation, which this updates.
-    """
-    rates = settings[0]
+def count_proven(pages: Records) -> int:
+    """Brains with a whole life behind their scores."""
     proven = 0
-    for i in range(len(pages)):
-        proven += pages[i].judged > 1 - NO_SPREAD
-    gaps, size = np.zeros(len(pages)), 0.0
+    for page in pages:
+        proven += page.judged > 1 - NO_SPREAD
+    return proven
+
+
+@kernel
+def worst_shortfall(pages: Records, fitness: Floats, weights: Floats, spreads: Floats) -> float:
+    """Straight after `judge`: how far the worst brain is below the better half, in deviations.
+
+    Among equals the worst still has a low z-score, so the deviations here are `spreads`: each component's
+    widest of late, which this updates.
+    """
+    scores, size = np.zeros(len(pages)), 0.0
     for component in range(COMPONENT_COUNT):
+        if weights[component] == 0:
+            continue
         mean, deviation = spread_of(pages, fitness, component)
         spreads[component] = max(deviation, spreads[component] * SPREAD_KEPT)
         if spreads[component] > 0:
             size += weights[component] ** 2
             for i in range(len(pages)):
-                gaps[i] += weights[component] * (pages[i].lead[component] - mean) / spreads[component]
+                scores[i] += weights[component] * (pages[i].lead[component] - mean) / spreads[component]
+    worst = better = 0.0
+    count = 0
     for i in range(len(pages)):
-        if not math.isnan(fitness[i]) and gaps[i] - pages[i].disgrace < -rates.hopeless * math.sqrt(size):
-            return True
-    return bool(proven >= rates.proven_share * len(pages))
+        if not math.isnan(fitness[i]):
+            worst = min(worst, scores[i] - pages[i].disgrace)
+            better += max(scores[i], 0.0)
+            count += scores[i] > 0
+    return (better / max(count, 1) - worst) / math.sqrt(size) if size else 0.0
 
 
 @kernel

@@ -26,6 +26,7 @@ from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
+from nero.training.pace import Pace
 from nero.training.rewards import COMPONENTS, slider_weights
 from nero.training.rivals import load_rivals
 
@@ -94,7 +95,7 @@ class Trainer:
         self._pages["standing"] = scorebook.UNRANKED / 2 - np.arange(size)  # A loaded team keeps its order.
         self._fitness = np.full(size, np.nan)
         self._means = np.zeros((scorebook.STRETCHES, len(COMPONENTS)))
-        self._spreads = np.zeros(len(COMPONENTS))
+        self._pace = Pace()
         self._births_due = 0.0
         self._laid_out_at = 0
         self._note_change(Change(0.0, "", level))
@@ -135,7 +136,7 @@ class Trainer:
         for _ in range(ticks):
             world.step()
             lives.step()
-            self._births_due += self._births_per_tick
+            self._births_due += self._pace.births_per_tick
             if self._births_due >= self._brood:
                 judged = self._judge()  # Once, though a large population has several births in a tick.
                 while self._births_due >= self._brood:
@@ -272,7 +273,7 @@ class Trainer:
         return scorebook.judge(
             self._pages,
             self._weights,
-            self._minimum_age,
+            self._pace.minimum_age,
             self.population.settings,
             self._means,
             self._fitness,
@@ -282,7 +283,12 @@ class Trainer:
         """Judging notes each brain's standing, and merely looking must never change a result."""
         pages, fitness = self._pages.copy(), self._fitness.copy()
         scorebook.judge(
-            pages, self._weights, self._minimum_age, self.population.settings, self._means.copy(), fitness
+            pages,
+            self._weights,
+            self._pace.minimum_age,
+            self.population.settings,
+            self._means.copy(),
+            fitness,
         )
         return pages, fitness
 
@@ -295,11 +301,9 @@ class Trainer:
         method, pages = METHODS[self.settings.method], self._pages
         if judged < method.quorum(len(pages)):
             return False
-        if not scorebook.worth_replacing(
-            pages, self._fitness, self._weights, self._spreads, self.population.settings
-        ):
+        if not self._pace.allows_birth(pages, self._fitness, self._weights):
             return False
-        scores = Scores(self._fitness, pages["passed"] * self._pass_worth, pages["z"], self._weights)
+        scores = Scores(self._fitness, pages["passed"] * self._pace.pass_worth, pages["z"], self._weights)
         for slot in method.breed(self.population, scores):
             if self.tutor and self.tutor.imitation:
                 self.population.revise(
@@ -337,16 +341,8 @@ class Trainer:
 
     def _set_pace(self) -> None:
         self._brood = METHODS[self.settings.method].brood(self.population_size)
-        waited = pace.waited(self.settings, self.level, self.seconds - self._changed_at)
-        self._minimum_age = pace.minimum_age(self.settings, waited)
-        self._pass_worth = pace.worth_of_passing(self.level, waited)
-        self._births_per_tick = pace.births_per_tick(
-            self.settings,
-            self.level,
-            self._minimum_age,
-            self.population_size,
-            (self.pass_rate or 0.0) * self._pass_worth,
-        )
+        calm = self.seconds - self._changed_at
+        self._pace.update(self.settings, self.level, self.population_size, self.pass_rate or 0.0, calm)
 
     def _each_second(self) -> None:
         self._set_pace()

@@ -40,7 +40,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         population = Population(ROBOTS, wiring_for(level), Settings(), make_rng(0))
         report(next(steps))
         genome = population.mutant(population.genomes[0])
-        graft(genome, genome, population.wiring.patterns, population.rng)
+        graft(genome, genome, population.wiring.patterns, 0.5, population.rng)
         report(next(steps))
         world = World(level, population.genomes, [ROBOTS], 0)
         report(next(steps))
