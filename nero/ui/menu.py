@@ -9,6 +9,7 @@ from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks.screen import BarracksScreen
 from nero.ui.battle.setup import BattleSetupScreen
+from nero.ui.campaign.screen import open_campaign
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
@@ -23,6 +24,7 @@ from nero.ui.training.screen import TrainingScreen
 
 # Caption, tooltip, and what a click does. Enter chooses the first.
 ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
+    ("Campaign", "Missions that teach the game, one idea at a time. Start here.", open_campaign),
     (
         "Train a new team",
         "Fifty robots with random brains start learning at once.",

@@ -20,6 +20,7 @@ from nero.battle.lan import messages
 from nero.battle.match import Match
 from nero.battle.replay import read_replay
 from nero.battle.results import read_results
+from nero.campaign.progress import read_progress
 from nero.errors import NeroError
 from nero.files.levels import read_level
 from nero.files.library import team_entry
@@ -71,6 +72,10 @@ def test_the_tournament_opens():
     ]
 
 
+def test_the_campaign_progress_opens():
+    assert read_progress(SAMPLES / "progress.toml").stars == {"first-steps": 3, "flags": 1}
+
+
 def use_team(path):
     team_entry(path)
     team = read_team(path)
@@ -87,6 +92,7 @@ USES = {
     "level.toml": read_level,
     "plan.toml": read_plan,
     "preferences.toml": lambda path: read_preferences(path.parent),
+    "progress.toml": read_progress,
     "battle.replay": use_replay,
     "tournament.json": lambda path: read_results(path.parent).standings(),
 }

@@ -1,0 +1,93 @@
+"""The player's campaign on disk: the stars earned, and for each mission the team as left and as it won."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from nero.arena.level import Name, Part
+from nero.arena.team import Team
+from nero.campaign.mission import Mission
+from nero.files.disk import explained
+from nero.files.documents import read_toml, write_toml
+from nero.files.library import Library, free_path
+from nero.files.teams import read_team, write_team
+
+PROGRESS_FORMAT = 1
+MAY_SKIP = 1  # Missions that can be left unwon, so that one hard mission does not end the campaign.
+
+
+class Progress(Part, frozen=True):
+    stars: dict[Name, Annotated[int, Meta(ge=0, le=3)]] = {}  # noqa: RUF012 (msgspec copies it). By key.
+
+
+def read_progress(path: Path) -> Progress:
+    return read_toml(path, Progress, PROGRESS_FORMAT) if path.exists() else Progress()
+
+
+def campaign_folder(library: Library) -> Path:
+    return library.home / "campaign"
+
+
+def set_campaign_aside(library: Library) -> None:
+    """Move it to the library's trash folder, so that a new one can begin."""
+    folder, trash = campaign_folder(library), library.home / "trash"
+    if folder.exists():
+        with explained(folder, "cannot be moved to the trash"):
+            trash.mkdir(exist_ok=True)
+            folder.rename(free_path(trash, folder.name, ""))
+
+
+class Campaign:
+    def __init__(self, library: Library, missions: Sequence[Mission]) -> None:
+        self.missions, self._folder = missions, campaign_folder(library)
+        self._path = self._folder / "progress.toml"
+        self._stars = dict(read_progress(self._path).stars)
+
+    def stars(self, mission: Mission) -> int:
+        return self._stars.get(mission.key, 0)
+
+    def number(self, mission: Mission) -> int:
+        return self.missions.index(mission) + 1
+
+    def before(self, mission: Mission) -> Sequence[Mission]:
+        return self.missions[: self.number(mission) - 1]
+
+    def after(self, mission: Mission) -> Mission | None:
+        return next(iter(self.missions[self.number(mission) :]), None)
+
+    def is_open(self, mission: Mission) -> bool:
+        unwon = [earlier for earlier in self.before(mission) if not self.stars(earlier)]
+        return bool(self.stars(mission)) or (len(unwon) <= MAY_SKIP and self.missions[0] not in unwon)
+
+    def next_to_play(self) -> Mission:
+        return next((mission for mission in self.missions if not self.stars(mission)), self.missions[-1])
+
+    def left_path(self, mission: Mission) -> Path:
+        """Where the team is kept as the player left it in this mission."""
+        return self._folder / f"{mission.key}.json"
+
+    def winners(self, mission: Mission) -> list[Mission]:
+        """The earlier missions whose winning teams are kept."""
+        return [earlier for earlier in self.before(mission) if self._winner_path(earlier).exists()]
+
+    def winner(self, mission: Mission) -> Team:
+        return read_team(self._winner_path(mission))
+
+    def arriving_team(self, mission: Mission) -> Team | None:
+        """The winner of the nearest earlier mission."""
+        winners = self.winners(mission)
+        return self.winner(winners[-1]) if winners else None
+
+    def record(self, mission: Mission, stars: int, team: Team) -> None:
+        """A worse result than the best so far changes nothing. The team is written before its stars."""
+        for key, earned in read_progress(self._path).stars.items():  # Another copy of the game may be open.
+            self._stars[key] = max(earned, self._stars.get(key, 0))
+        if stars >= max(1, self.stars(mission)):
+            write_team(team, self._winner_path(mission))
+            write_toml(self._path, Progress(self._stars | {mission.key: stars}), PROGRESS_FORMAT)
+            self._stars[mission.key] = stars
+
+    def _winner_path(self, mission: Mission) -> Path:
+        return self._folder / "winners" / f"{mission.key}.json"

@@ -1,0 +1,180 @@
+"""A mission in play: the training screen, with the mission's limits, guide, exams and battle."""
+
+import math
+import random
+
+import pygame
+
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.team import Team
+from nero.battle.report import Series
+from nero.campaign.judging import battle_score, start_series
+from nero.campaign.mission import GuideStep, Mission
+from nero.campaign.progress import Campaign
+from nero.files.library import team_entry
+from nero.ui.app import App
+from nero.ui.battle.screen import BattleScreen
+from nero.ui.campaign import panels
+from nero.ui.campaign.dialogs import Briefing, MissionMenu, MixSquad, StartOver, Victory
+from nero.ui.campaign.session import MissionSession
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.widgets import Action, Button
+from nero.ui.settings import SettingsDialog
+from nero.ui.training.editor import TOOLS
+from nero.ui.training.screen import TrainingScreen
+
+_EXAM_SPEED = 8  # Times real time.
+_LONGEST_FRAME = 0.1  # Seconds.
+_BUTTONS = {
+    "field": [tool.capitalize() for tool in TOOLS if tool != "select"],
+    "milestone": ["Milestone"],
+    "advice": ["Advise"],
+    "showing": ["Show"],
+}
+
+
+def play_mission(app: App, campaign: Campaign, mission: Mission) -> None:
+    """Go on where the player left it, or else begin with the team that carries over."""
+    path = campaign.left_path(mission)
+    team = app.library.team(path) if path.exists() else campaign.arriving_team(mission)
+    resuming = path.exists() and team and team.level and mission.permits(team.level)
+    _open(MissionSession(app, campaign, mission, team, None if resuming else mission.level))
+
+
+def start_over(app: App, campaign: Campaign, mission: Mission, leave: Action = lambda: None) -> None:
+    def begin(team: Team | None) -> None:
+        leave()
+        if (path := campaign.left_path(mission)).exists():
+            app.library.delete_team(team_entry(path))
+        _open(MissionSession(app, campaign, mission, team, mission.level))
+
+    app.push(StartOver(app, campaign, mission, begin))
+
+
+def _open(session: MissionSession) -> None:
+    session.app.push(screen := MissionScreen(session))
+    screen.brief()
+
+
+class MissionScreen(TrainingScreen):
+    session: MissionSession
+
+    def __init__(self, session: MissionSession) -> None:
+        super().__init__(session.app, session=session)
+        self.campaign, self.mission = session.campaign, session.mission
+        allows = self.mission.allows
+        self.withheld = frozenset(text for key in _BUTTONS if key not in allows for text in _BUTTONS[key])
+        self.editor.locked = "field" not in allows
+        self._stars_shown = self.campaign.stars(self.mission)
+        self._guide = [] if self._stars_shown else list(self.mission.guide)
+
+    def brief(self) -> None:
+        self.app.push(Briefing(self.app, self.campaign, self.mission))
+
+    def build_banner(self, box: Box) -> None:
+        panels.banner(self, box)
+
+    def build_overview(self, box: Box) -> None:
+        panels.overview(self, box)
+
+    def main_button(self, box: Box) -> None:
+        if self.mission.battle:
+            tip = "Fight this mission's battle. Losing costs nothing."
+            Button(self, box, "Fight", self._pick_squad, tip, style="primary")
+        else:
+            tip = "Go on to the next mission, once this one has a star."
+            Button(
+                self, box, "Next", self._go_on, tip, style="primary", enabled=lambda: self._stars_shown > 0
+            )
+
+    def open_menu(self) -> None:
+        app = self.app
+        entries: list[tuple[str, str, Action]] = [
+            ("All missions", "Leave this mission. It goes on from here when you come back.", self.leave),
+            (
+                "Start over…",
+                "Begin this mission again.",
+                lambda: start_over(app, self.campaign, self.mission, self.close),
+            ),
+            ("Settings", "Full screen, interface scale and sound.", lambda: app.push(SettingsDialog(app))),
+            ("Quit", "Close the game. The campaign is saved.", app.quit),
+        ]
+        app.push(MissionMenu(app, entries))
+
+    def notice(self) -> str:
+        if self._guide and not (self._guide[0].until == "won" and super().notice()):
+            return self._guide[0].text
+        practising = self.mission.exams and not self.mission.is_own_field(self.session.level)
+        reminder = "This is a practice field. The exam is still sat on the mission's own."
+        return super().notice() or (reminder if practising else "")
+
+    def celebrate(self) -> None:
+        """Only stars are celebrated here."""
+
+    def update(self, seconds: float) -> None:
+        if isinstance(self.app.top, Briefing):
+            return  # With no reward set, a team would drift away from its skills while the player reads.
+        super().update(seconds)
+        if not self.clock.paused:
+            self.session.examine(round(min(seconds, _LONGEST_FRAME) * TICKS_PER_SECOND * _EXAM_SPEED))
+        self._guide = [step for step in self._guide if not self._has_done(step)]
+        stars = self.campaign.stars(self.mission)
+        if stars > self._stars_shown and self.app.top is self and not any(pygame.mouse.get_pressed()):
+            if stars == 2 and self._stars_shown and not self.mission.battle:
+                self.app.toast("A second star.")  # The player has chosen to train on.
+            else:
+                self.app.push(Victory(self.session, self._go_on))
+            self._stars_shown = stars
+            self._guide.clear()
+            self.app.sounds.play("success")
+
+    def revealed(self) -> None:
+        if not self.mission.battle and self._stars_shown:
+            self._stars_shown = self.campaign.stars(self.mission)  # They lit up in the dialog.
+
+    def render(self, painter: Painter) -> None:
+        super().render(painter)
+        if self._guide and (caption := self._guide[0].points_at):
+            pulse = pygame.Color(theme.PANEL).lerp(theme.WARNING, 0.7 + 0.3 * math.sin(5 * self.app.time))
+            for widget in self.widgets:
+                if widget.solid and widget.caption == caption:
+                    rect = widget.box.inset(-6, -3).pixels(painter.scale)
+                    pygame.draw.rect(painter.surface, pulse, rect, painter.px(2), painter.px(8))
+
+    def _has_done(self, step: GuideStep) -> bool:
+        return {
+            "reward": self.session.level.rewards.approach_enemy > 0,
+            "inspect": self.editor.robot is not None,
+            "speed": self.clock.speed > 1,
+            "won": False,
+        }[step.until]
+
+    def _go_on(self) -> None:
+        self.leave()
+        if self not in self.app.screens and (following := self.campaign.after(self.mission)):
+            play_mission(self.app, self.campaign, following)
+
+    def _pick_squad(self) -> None:
+        battle, app = self.mission.battle, self.app
+        assert battle is not None
+
+        def fight(squad: Team) -> None:
+            series = start_series(battle, squad, random.randrange(1_000_000), app.library)
+            app.push(MissionBattle(self.session, series))
+
+        if "squad" in self.mission.allows:
+            app.push(MixSquad(self.session, battle.platoons, fight))
+        else:
+            fight(self.session.team())
+
+
+class MissionBattle(BattleScreen):
+    def __init__(self, session: MissionSession, series: Series) -> None:
+        super().__init__(session.app, series)
+        self._session = session
+
+    def skip(self) -> None:
+        super().skip()
+        self._session.award(battle_score(self.series), self._session.team())

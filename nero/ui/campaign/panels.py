@@ -1,0 +1,127 @@
+"""What a mission adds to the training screen: its banner and its right panel."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+from msgspec.structs import replace
+
+from nero.campaign.mission import TEAM_SIZE
+from nero.ui.campaign.stars import draw_stars, draw_targets
+from nero.ui.field.view import FieldView
+from nero.ui.kit import theme
+from nero.ui.kit.box import Box
+from nero.ui.kit.dialogs import Message
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.pickers import pick_level
+from nero.ui.training.charts import ChartsDialog
+from nero.ui.training.imitation import imitation_controls
+from nero.ui.training.panels import travel
+
+if TYPE_CHECKING:
+    from nero.ui.campaign.mission_screen import MissionScreen
+
+_EXAM_TIP = "Copies of the team sit the mission's own exam again and again, whatever you change in training."
+_EXAM_DETAIL = 2  # The exam is drawn so many times too large and shrunk, or its robots would hide the field.
+_EXAM_FRAME_RATE = 20
+
+
+def banner(screen: "MissionScreen", box: Box) -> None:
+    session, mission, campaign = screen.session, screen.mission, screen.campaign
+    row = Panel(screen, box).box.inset(theme.PADDING, 0)
+    stars = row.cut_right(60, 12).middle(60, 18)
+    Canvas(screen, stars, lambda painter, cell: draw_stars(painter, cell, campaign.stars(mission)))
+
+    def score() -> int:
+        return (session.last_exam and session.last_exam.score) or 0
+
+    def count() -> str:
+        return f"{score()} / {(*mission.stars, TEAM_SIZE)[campaign.stars(mission)]}"
+
+    def draw_bar(painter: Painter, bar: Box) -> None:
+        painter.bar(bar, score() / TEAM_SIZE)
+        for needed in mission.stars:
+            mark = Box(bar.x + bar.w * needed // TEAM_SIZE - 1, bar.y - 2, 2, bar.h + 4)
+            painter.box(mark, theme.WARNING, 0)
+
+    if mission.battle:
+        Label(screen, row.cut_right(150), "Train, then press Fight", theme.MUTED, align="right")
+    else:
+        tip = "Robots that passed the latest exam, and the number that the next star takes."
+        Canvas(screen, row.cut_bottom(11, 0).cut_top(5), draw_bar, tip=tip)
+        Label(screen, row.cut_right(60), count, theme.GOOD, bold=True, align="right", tip=tip)
+    Label(screen, row, f"Mission {campaign.number(mission)}: {mission.task}", bold=True)
+
+
+def overview(screen: "MissionScreen", box: Box) -> None:
+    app, session, mission, campaign = screen.app, screen.session, screen.mission, screen.campaign
+
+    def buttons(*entries: tuple[str, str, Action]) -> None:
+        cells = box.cut_top(theme.BUTTON_HEIGHT).columns(len(entries))
+        for cell, (text, tip, action) in zip(cells, entries, strict=True):
+            Button(screen, cell, text, action, tip)
+
+    def reset_field() -> None:
+        session.edit(replace(mission.level, rewards=session.level.rewards))
+
+    def load_drill() -> None:
+        pick_level(app, "The team practises there until you press Reset field.", session.edit)
+
+    Heading(screen, box.cut_top(20, 0), mission.idea)
+    Label(screen, box.cut_top(24, 4), mission.name, size=16, bold=True)
+    Canvas(
+        screen,
+        box.cut_top(60),
+        lambda painter, cell: draw_targets(painter, cell, mission, campaign.stars(mission)),
+    )
+    buttons(
+        ("Briefing", "Read the briefing again.", screen.brief),
+        ("Hint", "One way to win. It costs nothing.", lambda: app.push(Message(app, "Hint", mission.hint))),
+    )
+    box.cut_top(0, 4)
+    if mission.exams:
+        _exam_view(screen, box)
+    Heading(screen, box.cut_top(20, 2), "Training")
+    if "field" in mission.allows:
+        buttons(
+            ("Reset field", "Bring back the mission's own field. The sliders stay.", reset_field),
+            ("Load level…", "Practise in another drill.", load_drill),
+        )
+    buttons(
+        ("Charts…", "Rewards, species and brain size over time.", lambda: app.push(ChartsDialog(session))),
+        ("Go back…", "Return the team to an earlier moment.", lambda: travel(session)),
+    )
+    buttons(("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best))
+    if session.trainer.tutor:
+        imitation_controls(screen, box, session)
+    elif "field" not in mission.allows:
+        Paragraph(screen, box, "The field cannot be changed in this mission.", size=12)
+
+
+def _exam_view(screen: "MissionScreen", box: Box) -> None:
+    session, levels, view = screen.session, screen.mission.exams, FieldView(theme.PANEL)
+
+    def results() -> str:
+        if not (exam := session.last_exam):
+            return "The first exam is under way."
+        if len(levels) == 1:
+            return f"{exam.score} of {TEAM_SIZE} passed the last one."
+        return " · ".join(
+            f"{level.name} {passed}" for level, passed in zip(levels, exam.results, strict=True)
+        )
+
+    def draw(painter: Painter, cell: Box) -> None:
+        if session.sitting:
+            world, size = session.sitting.exam.world, cell.pixels(painter.scale).size
+            large = pygame.Surface(cell.pixels(_EXAM_DETAIL * painter.scale).size)
+            view.camera.viewport = large.get_rect()
+            view.draw(large, world.level, world.frame())
+            painter.image(pygame.transform.smoothscale(large, size), cell.center)
+
+    def version() -> int:
+        return 0 if screen.clock.paused else int(screen.app.time * _EXAM_FRAME_RATE)
+
+    Heading(screen, box.cut_top(20, 2), "Exam, live", _EXAM_TIP)
+    height = min(box.w * 3 // 4, box.h - 240)
+    Canvas(screen, box.cut_top(height, 2), draw, version=version, tip=_EXAM_TIP)
+    Label(screen, box.cut_top(20, 8), results, theme.MUTED, size=12)

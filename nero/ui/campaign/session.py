@@ -1,0 +1,61 @@
+"""A sitting in a mission: its limits on edits, its exams, and its own place on disk."""
+
+import random
+
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.campaign.judging import Sitting
+from nero.campaign.mission import Mission
+from nero.campaign.progress import Campaign
+from nero.errors import NeroError
+from nero.files.autosave import Autosave
+from nero.ui.app import App
+from nero.ui.training.session import Session, start_session
+
+
+class _MissionSave(Autosave):
+    """The mission goes on from it, so it outlives a save to the barracks."""
+
+    def discard(self) -> None:
+        pass
+
+
+class MissionSession(Session):
+    def __init__(
+        self, app: App, campaign: Campaign, mission: Mission, team: Team | None, level: Level | None
+    ) -> None:
+        """With no level, the team returns to its last drill."""
+        started = start_session(app, team, level)
+        super().__init__(app, started.trainer, started.name)
+        self.campaign, self.mission = campaign, mission
+        self.autosave = _MissionSave(app.library)
+        self.autosave.path = campaign.left_path(mission)
+        self.last_exam: Sitting | None = None  # The latest that is over.
+        self.sitting = self._new_sitting() if mission.exams else None
+        self._best_stars = 0  # Of this session.
+
+    def touch(self) -> None:
+        super().touch()
+        self.unsaved = bool(self.autosave.problem)
+
+    def edit(self, level: Level, gesture: str = "") -> None:
+        if not self.mission.permits(level):
+            raise NeroError("This mission keeps to its own field and rules.")
+        super().edit(level, gesture)
+
+    def examine(self, ticks: int) -> None:
+        """Each exam is followed by another, of the team as it then is."""
+        for _ in range(ticks):
+            if sitting := self.sitting:
+                sitting.step()
+                if sitting.score is not None:
+                    self.last_exam, self.sitting = sitting, self._new_sitting()
+                    self.award(sitting.score, sitting.team)
+
+    def award(self, score: int, team: Team) -> None:
+        if (stars := self.mission.stars_for(score)) > self._best_stars:
+            self._best_stars = stars  # First, so that a full disk is reported once and not at every exam.
+            self.campaign.record(self.mission, stars, team)
+
+    def _new_sitting(self) -> Sitting:
+        return Sitting(self.mission, self.team(), random.randrange(2**31))
