@@ -7,6 +7,7 @@ from nero.arena.team import Team
 from nero.battle.match import Match
 from nero.battle.squad import pick_squad
 from nero.battle.territory import NOBODY
+from nero.files.library import Library
 from nero.neat.genome import make_genome
 
 WEST, MIDDLE, EAST = (20.0, 60.0), (80.0, 60.0), (140.0, 60.0)
@@ -96,3 +97,12 @@ def test_the_computer_spreads_out_avoids_crowds_moves_on_and_defends():
     assert tuple(run(match, 2).targets[0]) == MIDDLE
     move(match, [20], (40, 60))
     assert tuple(run(match, 1).targets[0]) == WEST
+
+
+@pytest.mark.parametrize("point", range(2))
+def test_the_wardens_take_the_point_that_they_are_ordered_to(point):
+    level = Library().level("outposts")
+    match = Match((Library().team("wardens"), statues("a")), level)
+    match.territory.order(0, 0, level.control_points[point])
+    assert run(match, 20).owners[point] == 0
+    assert np.median(match.world.robots["flag_distance"][:20]) < level.battle.capture_radius
