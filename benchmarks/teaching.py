@@ -11,26 +11,24 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from drivers import ORBIT, circle_target
 from learning import CUT_OFF, Figures, Trial, mastered, mean_exam, rover_level, summary, wall_levels
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Flag, Level, Rewards
-from nero.arena.motion import wrap
 from nero.arena.team import Team
 from nero.arena.world import World
 from nero.neat.network import Networks
 from nero.training.demonstration.examples import matches
 from nero.training.demonstration.files import write_recording
-from nero.training.demonstration.recording import ACTIONS, DRIVER, Recorder, Recording
+from nero.training.demonstration.recording import ACTIONS, Recording
 from nero.training.exam import examine
 from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE
 from nero.training.lessons import Lesson
 from nero.training.plan import PlanRun, Stage
 from nero.training.trainer import Trainer
 from nero.workers import map_jobs
-
-ORBIT = 14.0  # Radius at which the scripted driver circles.
 
 
 def seeded(trial: Trial) -> Figures:
@@ -83,21 +81,6 @@ def advised(trial: Trial, advice: tuple[str, ...] = ("around-wall",)) -> Figures
 
 def unadvised(trial: Trial) -> Figures:
     return advised(trial, ())
-
-
-def circle_target(level: Level, seconds: float, seed: int) -> Recording:
-    """Charge the target firing, then circle it clockwise. It steers by true places, as a player does."""
-    recorder = Recorder(level, seed=seed)
-    x, y = level.enemies[0].at
-    while recorder.ticks < seconds * TICKS_PER_SECOND:
-        robot = recorder.world.robots[DRIVER]
-        distance, bearing = (
-            math.hypot(x - robot["x"], y - robot["y"]),
-            math.atan2(y - robot["y"], x - robot["x"]),
-        )
-        error = wrap(bearing + math.pi / 2 - math.atan((distance - ORBIT) / 6) - robot["heading"])
-        recorder.step(1.0, min(max(error, -1.0), 1.0), distance > 2 * ORBIT)
-    return recorder.recording("circle")
 
 
 def matched(team: Team, recording: Recording, world: World) -> float:

@@ -27,6 +27,7 @@ from nero.files.library import team_entry
 from nero.files.preferences import Preferences, read_preferences
 from nero.files.teams import read_team
 from nero.neat.genome import FIRST_OUTPUT
+from nero.training.demonstration.files import read_recording
 from nero.training.plan import read_plan
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
@@ -53,6 +54,12 @@ def test_the_level_opens():
 def test_the_plan_opens():
     plan = read_plan(SAMPLES / "plan.toml")
     assert [(stage.seconds, stage.milestone) for stage in plan.stages] == [(60, True), (30, False)]
+
+
+def test_the_recording_opens():
+    recording, rules = read_recording(SAMPLES / "recording.json"), rules_named("nero")
+    assert (recording.name, recording.mirror, len(recording.lives)) == ("Left turn", True, 2)
+    assert recording.lives[0][1, [rules.input_names.index("flag_left"), -2]].tolist() == [0.7, 0.5]
 
 
 def test_the_preferences_open():
@@ -91,6 +98,7 @@ USES = {
     "team.json": use_team,
     "level.toml": read_level,
     "plan.toml": read_plan,
+    "recording.json": read_recording,
     "preferences.toml": lambda path: read_preferences(path.parent),
     "progress.toml": read_progress,
     "battle.replay": use_replay,

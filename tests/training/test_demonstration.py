@@ -17,6 +17,7 @@ from nero.training.demonstration.backprop import backpropagate, unroll
 from nero.training.demonstration.examples import Examples, mirror_image
 from nero.training.demonstration.files import find_recording, list_recordings, read_recording, save_recording
 from nero.training.demonstration.recording import DRIVER, Recorder
+from nero.training.demonstration.tutor import Tutor
 from nero.training.exam import examine
 from nero.training.lessons import Lesson
 from nero.training.plan import PlanRun, read_plan, recorded_plan, write_plan
@@ -147,6 +148,17 @@ def test_a_team_picks_up_the_style_within_seconds_and_keeps_it(idle_trainer, see
         assert np.mean([held_out.matched(genome) for genome in trainer.population.genomes]) > 0.75
     for genome in trainer.population.genomes:
         check_genome(genome, len(RULES.input_names), len(RULES.output_names))
+
+
+def test_a_set_habit_gives_way_and_links_of_other_senses_are_kept(seeking):
+    node = RULES.input_names.index
+    habit = [
+        (node(name), FIRST_OUTPUT + 1, 15.0, False, True) for name in ("enemy_near", "bias", "flag_left")
+    ]
+    tutor = Tutor((), Examples([seeking]), 1.0, ())
+    taught = tutor.teach(make_genome(habit), np.random.default_rng(0))
+    assert tutor.examples.matched(taught) > 0.8
+    assert taught["weight"][taught["source"] == node("flag_left")].tolist() == [15.0]
 
 
 def test_imitation_decides_whether_the_examples_or_the_rewards_win(idle_trainer, seeking):

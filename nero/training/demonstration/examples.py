@@ -6,7 +6,7 @@ import numpy as np
 
 from nero.arena.rulebook import rules_named
 from nero.arena.rules import Rules
-from nero.jit import Floats
+from nero.jit import Bools, Floats
 from nero.neat.genome import FIRST_OUTPUT, MAX_LINKS, MAX_WEIGHT, Genome, make_genome
 from nero.training.demonstration.backprop import backpropagate, unroll
 from nero.training.demonstration.recording import ACTIONS, DRIVE, FIRE, TURN, Recording
@@ -14,6 +14,8 @@ from nero.training.demonstration.recording import ACTIONS, DRIVE, FIRE, TURN, Re
 BATCH = 96  # Ticks run through the network for one step of the fit.
 WINDOW, RUN_IN = 4, 4  # A network with memory is scored on a few ticks, after a few more to fill it.
 MOMENTUM, STEADYING = 0.8, 0.95  # Adam's two rates of decay.
+# Pulls weights to 0 where the examples leave them free, so that old habits do not return off the path shown.
+DECAY = 0.02
 TOLERANCE = 0.2  # An action is matched if drive and turn are both this close, and fire is the same.
 FRIENDS = "centre_of_mass"
 
@@ -47,6 +49,13 @@ class Examples:
         self._needed = [
             (source, FIRST_OUTPUT + action, 0.0, False, True) for source in used for action in range(ACTIONS)
         ]
+        self._silent = [
+            node
+            for sensor in rules.sensors
+            for nodes in [[rules.input_names.index(name) for name in sensor.inputs]]
+            if sensor.name != FRIENDS and set(nodes).isdisjoint(used)
+            for node in nodes
+        ]
         # The driver was alone. Made-up friends teach a brain to do the same wherever its own friends are.
         friends = [rules.input_names.index(n) for s in rules.sensors if s.name == FRIENDS for n in s.inputs]
         self.senses[:, friends] = np.random.default_rng(0).uniform(-1, 1, (len(rows), len(friends)))
@@ -67,15 +76,22 @@ class Examples:
             np.minimum(scored + window, self._ends[life]),
         )
         weights = genome["weight"].copy()
+        decay = DECAY * self._in_question(genome)
         mean, square = np.zeros((2, len(genome)))
         for step, spans in enumerate(np.stack([first, scored, end], axis=2), 1):
-            gradient = np.zeros(len(genome))
+            gradient = decay * weights
             backpropagate(network, weights, self.senses, self.actions, spans, gradient)
             mean += (1 - MOMENTUM) * (gradient - mean)
             square += (1 - STEADYING) * (gradient**2 - square)
             stride = rate * (1 - (step - 1) / steps) / (1 - MOMENTUM**step)
             weights -= stride * mean / (np.sqrt(square / (1 - STEADYING**step)) + 0.1)
         genome["weight"] += share * (weights.clip(-MAX_WEIGHT, MAX_WEIGHT) - genome["weight"])
+        return genome
+
+    def loosened(self, genome: Genome) -> Genome:
+        """Long training leaves large weights, which a short fit could not undo. This scales them down."""
+        genome, links = genome.copy(), self._in_question(genome)
+        genome["weight"][links] /= np.abs(genome["weight"][links]).max(initial=1.0)
         return genome
 
     def matched(self, genome: Genome) -> float:
@@ -88,6 +104,11 @@ class Examples:
             for start, end in zip(self._starts, self._ends, strict=True)
         ]
         return matches(np.concatenate(outputs), self.actions)
+
+    def _in_question(self, genome: Genome) -> Bools:
+        """The links to the actions, but for those from sensors that the examples never stirred."""
+        in_question: Bools = genome["target"] < FIRST_OUTPUT + ACTIONS
+        return in_question & ~np.isin(genome["source"], self._silent)
 
     def _linked(self, genome: Genome) -> Genome:
         present = set(genome[["source", "target"]].tolist())

@@ -118,7 +118,17 @@ class Recorder:
         return Recording(name, self._level.rules, tuple(lives), mirror=not self._one_handed(lives))
 
     def _one_handed(self, lives: list[Floats]) -> bool:
-        """The mirror image of circling clockwise is circling anticlockwise, which would undo the lesson."""
-        turns = np.concatenate([life[LINING_UP:, TURN - ACTIONS] for life in lives])
-        degrees_per_life = abs(turns.sum()) * self.world.rules.top_turn / TICKS_PER_SECOND / len(lives)
-        return bool(degrees_per_life > 60 and abs(turns.sum()) > 0.4 * np.abs(turns).sum())
+        """Whether the driver kept turning one way, or kept something on one side.
+
+        The mirror image of circling clockwise is circling anticlockwise, which would undo the lesson.
+        """
+        rules, rows = self.world.rules, np.concatenate([life[LINING_UP:] for life in lives])
+        turns = rows[:, TURN - ACTIONS]
+        degrees_per_life = abs(turns.sum()) * rules.top_turn / TICKS_PER_SECOND / len(lives)
+        if degrees_per_life > 60 and abs(turns.sum()) > 0.4 * np.abs(turns).sum():
+            return True
+        for radar in (sensor for sensor in rules.sensors if sensor.kind == "radar"):
+            readings = rows[:, [rules.input_names.index(name) for name in radar.inputs]]
+            if abs((readings @ np.sin(np.radians(radar.angles))).sum()) > 0.12 * len(rows):
+                return True
+        return False

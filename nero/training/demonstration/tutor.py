@@ -24,7 +24,7 @@ class Tutor:
         return self.pupils[0], replace(self, pupils=self.pupils[1:])
 
     def teach(self, genome: Genome, rng: np.random.Generator) -> Genome:
-        return self.examples.fit(genome, *LESSON, 1.0, rng)
+        return self.examples.fit(self.examples.loosened(genome), *LESSON, 1.0, rng)
 
     def remind(self, genome: Genome, rng: np.random.Generator) -> Genome:
         return self.examples.fit(genome, *REMINDER, self.imitation, rng)

@@ -26,7 +26,7 @@ from nero.ui.training.session import Session
 
 _ADVICE = "Drive as you want the team to. Three or four lives, from different starts, are usually enough."
 _MIRRORS: dict[bool | None, tuple[str, str]] = {
-    None: ("Auto", "Mirror the recording unless it keeps turning one way, as circling does."),
+    None: ("Auto", "Mirror it, unless you keep turning one way or keep something on one side."),
     True: ("Yes", "The team also learns it with left and right swapped, so you need show only one side."),
     False: ("No", "Left and right matter, as in always passing a wall on its right."),
 }
