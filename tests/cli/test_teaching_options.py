@@ -4,6 +4,10 @@ import pytest
 from click.testing import CliRunner
 
 from nero.cli.main import main
+from nero.files.library import Library
+from nero.files.teams import read_team
+from nero.training.demonstration.examples import Examples
+from nero.training.demonstration.files import find_recording
 
 
 def nero(*words):
@@ -19,10 +23,11 @@ def test_advice_seeds_a_new_team_and_is_added_to_an_old_one(tmp_path):
     assert first.read_bytes() != second.read_bytes()
 
 
-def test_a_shown_team_fires_as_the_driver_did(tmp_path):
-    words = "train", "sandbox", "--seconds", 4, "--show", "circle", "--imitation", 0.5
+def test_a_shown_team_acts_as_the_driver_did(tmp_path):
+    words = "train", "sandbox", "--seconds", 4, "--show", "circle", "--imitation", 0.9
     assert nero(*words, "--out", tmp_path / "team.json").exit_code == 0
-    assert json.loads(nero("exam", tmp_path / "team.json", "range", "--json").stdout)["hits_scored"] > 5
+    examples = Examples([find_recording("circle", "nero", Library())])
+    assert examples.matched(read_team(tmp_path / "team.json").brains[0]) > 0.6
 
 
 @pytest.mark.parametrize(

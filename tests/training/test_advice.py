@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nero.arena.rulebook import rules_named
+from nero.arena.world import World
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
@@ -179,6 +180,20 @@ def test_the_published_wall_rules_take_robots_round_a_wall():
 def test_ready_made_rules_combine(advice, level):
     other = {"wall": "around-wall", "range": "approach"}[level]
     assert passes(trained(level, (advice, other)), level) >= 35
+
+
+def test_keep_distance_does():
+    world = World(Library().level("seek"), trained("seek", "keep-distance").brains[:10], [10], 0)
+    for _ in range(240):
+        world.step()
+    assert np.all(abs(world.robots["enemy_distance"][:10] - 27.5) < 5)
+
+
+def test_dodge_saves_hits():
+    level = Library().level("dodge")
+    teams = (trained("dodge", advice) for advice in ("approach", ("approach", "dodge")))
+    plain, wary = (sum(examine(team, level, seed=n).hits_taken for n in range(4)) for team in teams)
+    assert wary < 0.8 * plain
 
 
 def test_every_ready_made_text_compiles_and_every_name_is_explained():

@@ -11,7 +11,7 @@ from nero.training.advice.neurons import splice
 
 LEADERS, COPIES = 5, 4
 COPY_NOISE = 0.1  # Deviation of the nudge to each weight of a copy.
-WHISPER = 0.1  # What a seeded brain keeps of its random weights to the outputs that the advice sets.
+WHISPER = 0.03  # What a seeded brain keeps of its random weights to the outputs that the advice sets.
 
 
 def seeded(population: Population, advice: Genome) -> dict[int, Genome]:
