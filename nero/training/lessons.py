@@ -1,5 +1,6 @@
 """Lessons: advice and recordings given to a team, by the player or by a stage of a plan."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -64,13 +65,11 @@ def _tutor(trainer: "Trainer", lesson: Lesson, library: Library) -> Tutor | None
     old, refs, imitation = trainer.tutor, lesson.recordings, lesson.imitation
     if imitation is None:
         imitation = old.imitation if old else DEFAULT_IMITATION
-    everybody = tuple(range(trainer.population_size))
     if refs:
         if len(refs) > MAX_RECORDINGS:
             raise NeroError(f"A team can imitate at most {MAX_RECORDINGS} recordings at once.")
         examples = Examples([find_recording(ref, trainer.level.rules, library) for ref in refs])
-        return Tutor(refs, examples, imitation, everybody)
-    if refs is not None or old is None:
+        return Tutor(refs, examples, imitation, tuple(range(trainer.population_size)))
+    if refs is not None or old is None or (lesson.advice and lesson.start_over):
         return None
-    afresh = lesson.advice and lesson.start_over
-    return Tutor(old.recordings, old.examples, imitation, everybody if afresh else old.pupils)
+    return dataclasses.replace(old, imitation=imitation)

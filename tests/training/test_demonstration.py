@@ -11,8 +11,12 @@ from nero.arena.motion import face, wrap
 from nero.arena.rulebook import rules_named
 from nero.errors import NeroError
 from nero.files.library import Library, NameTaken
+from nero.neat.advice_genes import level_rules
 from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, check_genome, make_genome
+from nero.neat.methods import METHODS
 from nero.neat.network import LAYERED, Networks, squash
+from nero.neat.settings import Settings
+from nero.training.advice.neurons import compile_advice
 from nero.training.demonstration.backprop import backpropagate, unroll
 from nero.training.demonstration.examples import Examples, mirror_image
 from nero.training.demonstration.files import find_recording, list_recordings, read_recording, save_recording
@@ -159,6 +163,24 @@ def test_a_set_habit_gives_way_and_links_of_other_senses_are_kept(seeking):
     taught = tutor.teach(make_genome(habit), np.random.default_rng(0))
     assert tutor.examples.matched(taught) > 0.8
     assert taught["weight"][taught["source"] == node("flag_left")].tolist() == [15.0]
+
+
+def test_what_an_advised_brain_learns_is_not_lost_at_its_next_mutation(seeking):
+    tutor = Tutor((), Examples([seeking]), 1.0, ())
+    advised = compile_advice("if enemy_centre > 0 then output left 1 else output backward 1", "nero")
+    taught = tutor.teach(advised, np.random.default_rng(0))
+    level_rules(taught, len(taught))
+    assert tutor.examples.matched(taught) > 0.8
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_takes_lessons(method, idle_trainer, seeking):
+    trainer = Trainer(Library().level("seek"), settings=Settings(method=method))
+    trainer.teach(Lesson(("dodge",), recordings=(seeking.name,)))
+    trainer.run(30 * 25)
+    assert examine(trainer.team(""), trainer.level).passed >= 40
+    trainer.teach(Lesson(("approach",), start_over=True))
+    assert trainer.tutor is None
 
 
 def test_imitation_decides_whether_the_examples_or_the_rewards_win(idle_trainer, seeking):

@@ -7,6 +7,7 @@ import numpy as np
 from nero.arena.rulebook import rules_named
 from nero.arena.rules import Rules
 from nero.jit import Bools, Floats
+from nero.neat.advice_genes import level_rules
 from nero.neat.genome import FIRST_OUTPUT, MAX_LINKS, MAX_WEIGHT, Genome, make_genome
 from nero.training.demonstration.backprop import backpropagate, unroll
 from nero.training.demonstration.recording import ACTIONS, DRIVE, FIRE, TURN, Recording
@@ -85,7 +86,14 @@ class Examples:
             square += (1 - STEADYING) * (gradient**2 - square)
             stride = rate * (1 - (step - 1) / steps) / (1 - MOMENTUM**step)
             weights -= stride * mean / (np.sqrt(square / (1 - STEADYING**step)) + 0.1)
-        genome["weight"] += share * (weights.clip(-MAX_WEIGHT, MAX_WEIGHT) - genome["weight"])
+        genome["weight"] += share * (weights - genome["weight"])
+        # Mutation will set the leveller's links back, so what the fit made of them moves to the bias links.
+        fitted, bias = genome["weight"].copy(), self.rules.input_names.index("bias")
+        level_rules(genome, len(genome))
+        for gene in np.flatnonzero(fitted != genome["weight"]):
+            twin = (genome["source"] == bias) & (genome["target"] == genome["target"][gene])
+            genome["weight"][twin] += fitted[gene] - genome["weight"][gene]
+        genome["weight"] = genome["weight"].clip(-MAX_WEIGHT, MAX_WEIGHT)
         return genome
 
     def loosened(self, genome: Genome) -> Genome:
