@@ -22,6 +22,7 @@ from nero.training.plan import Plan, PlanRun, Stage, read_plan
 from nero.workers import map_jobs
 
 CUT_OFF = 300  # Game seconds.
+DODGE_SECONDS = 900  # The drill sets no time limit.
 EXAMS = 5  # Averaged wherever a figure is a share or a count of hits.
 Figures = dict[str, float]
 
@@ -110,9 +111,9 @@ def wall(trial: Trial) -> Figures:
 def dodge(trial: Trial, sweep: str = "narrow") -> Figures:
     level = trial.placed("dodge")
     level = replace(level, enemies=(replace(level.enemies[0], sweep=sweep),))
-    seeking = replace(level, rewards=Rewards(approach_enemy=1))
-    _, seeker_hits = mean_exam(trial.train(mastered(seeking)), level, trial.seed)
-    arrived, hits = mean_exam(trial.train(Stage(CUT_OFF, level)), level, trial.seed)
+    seeking = replace(arrival_only(level), rewards=Rewards(approach_enemy=1))
+    _, seeker_hits = mean_exam(trial.train(mastered(seeking)), seeking, trial.seed)
+    arrived, hits = mean_exam(trial.train(Stage(DODGE_SECONDS, level)), seeking, trial.seed)
     return {"arrive %": arrived, "hits": hits, "seek team's hits": seeker_hits}
 
 
@@ -120,9 +121,13 @@ def dodge_wide(trial: Trial) -> Figures:
     return dodge(trial, "wide")
 
 
+def arrival_only(level: Level) -> Level:
+    return replace(level, goal=replace(level.goal, max_hits_taken=None))
+
+
 def hallway_shares(team: Team, level: Level, seed: int) -> tuple[float, float]:
     """The shares of the team that reach the flag by the upper hallway, and by the lower."""
-    exam = Exam(team, level, seed=seed)
+    exam = Exam(team, arrival_only(level), seed=seed)
     upper = np.zeros(len(team.brains), bool)
     while exam.step():
         crew = exam.world.robots[: len(upper)]

@@ -107,7 +107,7 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
                 if not robot.on_target and in_line(arena, ahead, left) and not enemy.armoured:
                     robot.on_target = in_sight(walls, robot.x, robot.y, enemy.x, enemy.y)
                 if enemy.gun_reach > 0:
-                    sense_gun(values, i, robot, enemy, ahead, left)
+                    sense_gun(values, i, walls, robot, enemy, ahead, left)
             finish_radar(values, i, ENEMY_RADAR, ENEMY_NEAR, robot.enemy_distance)
             values[i, ON_TARGET] = robot.on_target
 
@@ -176,12 +176,19 @@ def finish_radar(values: Floats, row: int, middle: int, near_column: int, neares
 
 
 @kernel
-def sense_gun(values: Floats, row: int, robot: Record, enemy: Record, ahead: float, left: float) -> None:
+def sense_gun(
+    values: Floats, row: int, walls: Floats, robot: Record, enemy: Record, ahead: float, left: float
+) -> None:
     """Cast the line-of-fire rays at the path that an enemy's shot would take."""
     along, across = relative(enemy, robot.x, robot.y)
     if abs(across) > RAY_REACH or not -RAY_REACH < along < enemy.gun_reach + RAY_REACH:
         return
-    robot.exposed |= abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along and 0 < along < enemy.gun_reach
+    if (
+        not robot.exposed
+        and abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along
+        and 0 < along < enemy.gun_reach
+    ):
+        robot.exposed = in_sight(walls, enemy.x, enemy.y, robot.x, robot.y)
     end_x, end_y = enemy.x + enemy.facing_x * enemy.gun_reach, enemy.y + enemy.facing_y * enemy.gun_reach
     x2, y2 = relative(robot, end_x, end_y)
     for ray in range(len(_FIRE_X)):

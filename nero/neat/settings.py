@@ -28,7 +28,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # The law of eligibility: one replacement every minimum age / (population x young share).
     young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.65
     settled_share: Annotated[float, _between(0.01, 0.9, "That share once the whole team meets the goal")] = (
-        0.04
+        0.07
     )
     minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, just after a change")] = 0.2
     patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 2.0
@@ -36,7 +36,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 6.0
-    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 1.0
+    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 0.8
     proven_share: Annotated[float, _between(0, 0.9, "Brains with a whole life, before equals are culled")] = (
         0.3
     )
@@ -50,7 +50,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 1.0
 
     # Parents.
-    pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 6.0
+    pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 8.0
     parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.2
     mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.4
     averaging: Annotated[float, _chance("Chance that crossover averages weights, not picks them")] = 0.4
@@ -66,8 +66,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Mutation.
     weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
     weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.05
+    gain_mutation: Annotated[float, _chance("Chance for each output of scaling all its links")] = 0.3
     pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
-    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.55
+    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.75
     curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.5
     lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.6
     rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.15
@@ -109,6 +110,7 @@ PAPER = Settings(
     weight_mutation=0.9,
     weight_power=0.5,
     pattern_mutation=0.0,
+    gain_mutation=0.0,
     rescale=0.0,
     reverse=0.0,
     fresh_start=0.0,

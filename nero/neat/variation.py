@@ -88,6 +88,9 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
     if uniform(rng) < rates.weight_mutation:
         for i in range(count):
             genes[i].weight += normal(rng) * rates.weight_power
+    for output in range(wiring.outputs):
+        if uniform(rng) < rates.gain_mutation:
+            scale_output(genes, count, output, math.exp(0.4 * normal(rng)))
     if uniform(rng) < rates.reverse:
         reverse_outputs(genes, count, wiring.outputs, rng)
     if len(wiring.patterns):
@@ -184,11 +187,11 @@ def draw_pattern(patterns: Records, rates: Record, rng: Rng) -> Record:
 
 
 @kernel
-def strongest_link(genes: Records, count: int, pattern: Record) -> float:
-    """Of those straight from the inputs to a pattern's output."""
-    strongest = 0.0
+def strongest_link(genes: Records, count: int, output: int) -> float:
+    """Of those straight from the inputs to an output."""
+    strongest = 1e-9
     for gene in genes[:count]:
-        if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
+        if gene.target == FIRST_OUTPUT + output and gene.source < FIRST_OUTPUT:
             strongest = max(strongest, abs(gene.weight))
     return strongest
 
@@ -200,20 +203,30 @@ def is_unheard(genes: Records, count: int, pattern: Record) -> bool:
     for gene in genes[:count]:
         if gene.target == FIRST_OUTPUT + pattern.output and 0 <= gene.source - pattern.first < pattern.count:
             own = max(own, abs(gene.weight))
-    return own <= 0.3 * strongest_link(genes, count, pattern)
+    return own <= 0.3 * strongest_link(genes, count, int64(pattern.output))
 
 
 @kernel
 def mutate_pattern(genes: Records, count: int, pattern: Record, power: float, rng: Rng) -> int:
     """Add a pattern, in proportion to the links that it competes with: mostly small, now and then bold."""
-    size = normal(rng) * math.exp(0.9 * normal(rng)) * power * max(strongest_link(genes, count, pattern), 2.0)
+    size = (
+        normal(rng)
+        * math.exp(0.9 * normal(rng))
+        * power
+        * max(strongest_link(genes, count, int64(pattern.output)), 2.0)
+    )
     count = add_pattern(genes, count, pattern, size)
-    excess = strongest_link(genes, count, pattern) / LOUDEST
-    if excess > 1:
-        for gene in genes[:count]:
-            if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
-                gene.weight /= excess
+    scale_output(genes, count, int64(pattern.output), 1.0)
     return count
+
+
+@kernel
+def scale_output(genes: Records, count: int, output: int, factor: float) -> None:
+    """Scale the links straight from the inputs to an output, but not past LOUDEST."""
+    factor = min(factor, LOUDEST / strongest_link(genes, count, output))
+    for gene in genes[:count]:
+        if gene.target == FIRST_OUTPUT + output and gene.source < FIRST_OUTPUT:
+            gene.weight *= factor
 
 
 @kernel

@@ -3,12 +3,15 @@
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Level
+from nero.arena.level import Goal, Level
 from nero.jit import Floats, Records
 from nero.neat.population import ticks_between_replacements
 from nero.neat.settings import Settings
 from nero.training.rewards import COMPONENTS
 from nero.training.scorebook import count_proven, worst_shortfall
+
+TRADE_OFF_AGE = 0.4  # Lifetimes. A detour costs on one slider before it pays on another.
+TRIED_AT_LEAST = 0.6  # Share of the team. The first few to survive a whole life flatter the rest.
 
 
 class Pace:
@@ -22,20 +25,27 @@ class Pace:
         self._spreads = np.zeros(len(COMPONENTS))
         self._routine_due = 0.0
 
-    def update(
-        self, settings: Settings, level: Level, population: int, pass_rate: float, calm: float
-    ) -> None:
+    def update(self, settings: Settings, level: Level, pages: Records, calm: float) -> None:
         """`calm` is the seconds since the player's last change."""
         waited = min(calm / (settings.patience * level.lifetime), 1.0)
         # In lifetimes. Coarse differences show within seconds; finer ones take whole lives to see.
-        self.minimum_age = settings.minimum_age + (settings.patient_age - settings.minimum_age) * waited
+        sliders = sliders_in_force(level)
+        trading_off = sum(weight != 0 for weight in sliders.values()) > 1
+        first = max(settings.minimum_age, TRADE_OFF_AGE * trading_off)
+        self.minimum_age = first + max(settings.patient_age - first, 0.0) * waited
         ticks = self.minimum_age * level.lifetime * TICKS_PER_SECOND
-        self.births_per_tick = 1 / ticks_between_replacements(ticks, population, settings.young_share)
-        self.pass_worth = worth_of_passing(level, waited)
-        unrest = (1 - pass_rate * self.pass_worth) ** 2
+        self.births_per_tick = 1 / ticks_between_replacements(ticks, len(pages), settings.young_share)
+        self._pass_worth = worth_of_passing(level.goal, sliders, waited)
+        tried = max(int(np.count_nonzero(pages["lives"])), TRIED_AT_LEAST * len(pages))
+        self._pass_rate = int(np.count_nonzero(pages["passed"])) / tried
+        unrest = (1 - self._pass_rate * self._pass_worth) ** 2
         settled = min(settings.settled_share / settings.young_share, 1.0)
         self._routine_share = settled + (1 - settled) * unrest
         self._settings = settings
+
+    def success(self, pages: Records) -> Floats:
+        """How far each brain does what is asked, 0 to 1. The untried are taken to be like the tried."""
+        return np.where(pages["lives"] > 0, pages["passed"], self._pass_rate) * self._pass_worth
 
     def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:
         """Ask each time that a replacement is due, straight after judging."""
@@ -47,18 +57,23 @@ class Pace:
         return births > 0
 
 
-def worth_of_passing(level: Level, waited: float) -> float:
-    """How far meeting the goal shows that a brain does what the sliders ask, from 0 to 1.
-
-    It says nothing about sliders that the goal does not test, until they have had their time to be learned.
-    """
-    goal, sliders = level.goal, {part.name: getattr(level.rewards, part.name) for part in COMPONENTS}
+def sliders_in_force(level: Level) -> dict[str, float]:
+    """A slider counts as zero when the level has nothing for it to act on."""
+    sliders = {part.name: getattr(level.rewards, part.name) for part in COMPONENTS}
     if not level.flags:
         sliders["approach_flag"] = 0.0
     if not level.enemies:
         sliders["approach_enemy"] = sliders["hit_target"] = 0.0
     if not level.has_guns:
         sliders["avoid_fire"] = 0.0
+    return sliders
+
+
+def worth_of_passing(goal: Goal | None, sliders: dict[str, float], waited: float) -> float:
+    """How far meeting the goal shows that a brain does what the sliders ask, from 0 to 1.
+
+    It says nothing about sliders that the goal does not test, until they have had their time to be learned.
+    """
     total = sum(map(abs, sliders.values()))
     if goal is None or total == 0:
         return 0.0

@@ -303,7 +303,7 @@ class Trainer:
             return False
         if not self._pace.allows_birth(pages, self._fitness, self._weights):
             return False
-        scores = Scores(self._fitness, pages["passed"] * self._pace.pass_worth, pages["z"], self._weights)
+        scores = Scores(self._fitness, self._pace.success(pages), pages["z"], self._weights)
         for slot in method.breed(self.population, scores):
             if self.tutor and self.tutor.imitation:
                 self.population.revise(
@@ -342,7 +342,7 @@ class Trainer:
     def _set_pace(self) -> None:
         self._brood = METHODS[self.settings.method].brood(self.population_size)
         calm = self.seconds - self._changed_at
-        self._pace.update(self.settings, self.level, self.population_size, self.pass_rate or 0.0, calm)
+        self._pace.update(self.settings, self.level, self._pages, calm)
 
     def _each_second(self) -> None:
         self._set_pace()
