@@ -1,5 +1,7 @@
 """The `nero` command. A subcommand's module is imported only when it runs, which keeps `--help` instant."""
 
+import atexit
+import gc
 import importlib
 import os
 from typing import Any
@@ -35,6 +37,10 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Importing numba makes a great many objects that live to the end. Searching them for garbage, as they
+        # are made and again on the way out, would take a quarter of a short command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         command: click.Command = importlib.import_module(f"nero.cli.{cmd_name.replace('-', '_')}").command
         return command
 
