@@ -42,6 +42,8 @@ _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTO
 class App:
     def __init__(self, preferences: Preferences, size: tuple[int, int] = DESIGN_SIZE) -> None:
         pygame.init()
+        if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
+            raise NeroError("There is no display for the window. `nero --help` lists what works without one.")
         if pygame.display.get_driver() == "x11":
             # SDL would copy each frame through OpenGL, which with no GPU costs more than drawing it.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
