@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from nero.cli.main import COMMANDS, main
 from nero.files.library import Library
 from nero.files.teams import write_team
+from tests.files.test_opennero import genome
 
 
 def nero(*arguments):
@@ -91,3 +92,17 @@ def test_a_replay_is_described_and_exported_with_no_window(tmp_path):
     assert facts("replay", sample, "--gif", tmp_path / "clip", "--seconds", 1)["ticks"] == 60
     assert (tmp_path / "clip").read_bytes().startswith(b"GIF89a")
     assert "after the battle ends" in nero("replay", sample, "--gif", tmp_path / "late", "--start", 9).stderr
+
+
+def test_classic_teams_meet_on_their_own_arena_unless_told_otherwise(tmp_path, team_file):
+    folder = tmp_path / "entries"
+    folder.mkdir()
+    for name in ("owls.txt", "foxes.pop"):
+        (folder / name).write_text(genome())
+    team_file.rename(folder / "standard.json")
+    assert sum(facts("battle", folder / "owls.txt", folder / "foxes.pop")["wins"]) == 1
+    assert 'such as "classic"' in nero("battle", folder / "owls.txt", "challenger", "--level", "open").output
+    results = facts("tournament", folder, "--out", tmp_path / "results", "--workers", 1)
+    assert [skipped["file"] for skipped in results["skipped"]] == ["standard.json"]
+    assert facts("train", "classic", "--from", folder / "owls.txt", "--seconds", 1, "--out", team_file)
+    assert facts("info", team_file)["rules"] == "classic"
