@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from nero.arena.classic.walls import free_run
-from nero.arena.rules import Sensor
+from nero.arena.rules import Need, Sensor
 from nero.arena.sensors import relative, side_centre
 from nero.arena.state import FAR, NO_TARGET
 from nero.arena.terrain import Terrain, length, walls_near
@@ -29,10 +29,10 @@ GUN_CONE = 2.0  # Degrees either side.
 OFF_AXIS_DISLIKE = 20.0  # The gun takes the enemy with the least distance / cos(this x bearing).
 
 
-def _radar(thing: str, label: str) -> Sensor:
+def _radar(thing: Need, label: str) -> Sensor:
     inputs, edges = tuple(f"{thing}_{name}" for name in SECTORS), tuple(SECTORS.values())
     middles = tuple((low + high) / 2 for low, high in edges)
-    return Sensor(f"{thing}_radar", label, "radar", inputs, middles, edges, RADAR_REACH, thing)  # type: ignore[arg-type]
+    return Sensor(f"{thing}_radar", label, "radar", inputs, middles, edges, RADAR_REACH, thing)
 
 
 SENSORS = (
