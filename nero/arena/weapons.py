@@ -10,10 +10,11 @@ from nero.neat.chance import Rng, normal
 
 AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
 STILL_SPREAD = math.radians(0.8)  # Deviation of a shot from a robot at rest.
-MOVING_SPREAD = math.radians(1.0)  # Added at full speed.
+MOVING_SPREAD = math.radians(0.8)  # Added at full speed.
+QUARRY_SPREAD = math.radians(1.2)  # Added when the target is at full speed.
 TURNING_SPREAD = math.radians(2.0)  # Added at the fastest turn.
 # Units per second. A shot lands within its tick, but misses a robot that would have left its path by the time
-# it got there. Without this, standing still and aiming beats every other tactic.
+# it got there. Without this and QUARRY_SPREAD, standing still and aiming beats every other tactic.
 SHOT_SPEED = 80.0
 _ASSIST_SLOPE = math.tan(AIM_ASSIST)
 
@@ -48,15 +49,15 @@ def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng
 def shoot(arena: Record, robots: Records, bodies: Floats, shooter: int, walls: Floats, rng: Rng) -> None:
     robot = robots[shooter]
     first, last = opponents(arena, len(robots), int(robot.side))
-    bend, nearest = 0.0, math.inf
+    bend, nearest, quarry_speed = 0.0, math.inf, 0.0
     for i in range(first, last):
         x, y = robots[i].x - robot.x, robots[i].y - robot.y
         ahead, left = x * robot.facing_x + y * robot.facing_y, y * robot.facing_x - x * robot.facing_y
         if robots[i].active and ahead < nearest and in_line(arena, ahead, left):
             bend, nearest = min(max(math.atan(left / ahead), -AIM_ASSIST), AIM_ASSIST), ahead
-    spread = (
-        STILL_SPREAD + MOVING_SPREAD * robot.speed / arena.top_speed + TURNING_SPREAD * abs(robot.turning)
-    )
+            quarry_speed = robots[i].speed
+    spread = STILL_SPREAD + TURNING_SPREAD * abs(robot.turning)
+    spread += (MOVING_SPREAD * robot.speed + QUARRY_SPREAD * quarry_speed) / arena.top_speed
     angle = robot.heading + bend + normal(rng) * spread
     dx, dy = math.cos(angle), math.sin(angle)
 

@@ -19,7 +19,16 @@ from nero.neat.wiring import make_wiring
 
 INPUTS, OUTPUTS, LIVE = 6, 2, (0, 1, 2, 5)
 WIRING = make_wiring(LIVE, OUTPUTS, [(0, 0, 1.0, False, [1, 0, 1]), (0, 1, 0.5, True, [1, 0.5, -1])])
-MUTATIONS = ("weight_mutation", "pattern_mutation", "rescale", "reverse", "add_link", "add_node", "prune")
+MUTATIONS = (
+    "gain_mutation",
+    "weight_mutation",
+    "pattern_mutation",
+    "rescale",
+    "reverse",
+    "add_link",
+    "add_node",
+    "prune",
+)
 OUT, HIDDEN = FIRST_OUTPUT, FIRST_HIDDEN
 
 
