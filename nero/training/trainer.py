@@ -183,10 +183,12 @@ class Trainer:
         self.install({slot: population.mutant(population.genomes[parent])}, "smite")
 
     def converge(self, robot: int) -> None:
-        """Replace every other brain with a mutant of this robot's."""
+        """Replace every other brain with a close mutant of this robot's."""
         slot, population = self._slot(robot), self.population
         others = (other for other in range(len(population)) if other != slot)
-        self.install({other: population.mutant(population.genomes[slot]) for other in others}, "converge")
+        self.install(
+            {other: population.mutant(population.genomes[slot], gently=True) for other in others}, "converge"
+        )
 
     def milestone(self) -> None:
         best = tuple(self.population.genomes[slot] for slot in self.ranking()[:MILESTONE_BRAINS])
