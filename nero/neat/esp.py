@@ -58,7 +58,7 @@ def breed(population: Population, scores: Scores) -> list[int]:
     while len(rests) < count:
         milestone = population.draw_milestone()
         if milestone is None:
-            rests.append(population.mutant(rests[dice.integers(len(best))], gently=True))
+            rests.append(_nudged(rests[dice.integers(len(best))], settings.weight_power, dice))
         else:
             rests.append(split(milestone, settings.esp_neurons, wiring.outputs)[1])
     return population.put_generation(dict(enumerate(_assemble(pools, rests, size, dice))))
@@ -88,6 +88,13 @@ def split(genome: Genome, positions: int, outputs: int) -> tuple[Floats, Genome]
     if (rest & to_neuron).any():  # A path from an output back to a neuron could close a loop with a new mate.
         rest &= genome["recurrent"] | (source < FIRST_OUTPUT) | (source >= FIRST_HIDDEN)
     return neurons, genome[rest]
+
+
+def _nudged(genes: Genome, power: float, dice: np.random.Generator) -> Genome:
+    """Only weights change: ESP grows no links outside its layer."""
+    genes = genes.copy()
+    genes["weight"] = (genes["weight"] + dice.normal(0, power, len(genes))).clip(-MAX_WEIGHT, MAX_WEIGHT)
+    return genes
 
 
 def _pool_size(size: int, settings: Settings) -> int:

@@ -94,6 +94,13 @@ def test_esp_tries_each_neuron_equally_often_with_different_mates():
     assert all(len(hidden_nodes(genome)) == 3 for genome in population.genomes)
 
 
+def test_esp_keeps_its_fixed_shape():
+    population = population_of(12, replace(RESTLESS, method="esp", esp_neurons=3))
+    for _ in range(10):
+        METHODS["esp"].breed(population, scores_of(range(12)))
+    assert not any(len(esp.split(genome, 3, OUTPUTS)[1]) for genome in population.genomes)
+
+
 def test_esp_shares_fitness_back_to_the_neurons():
     lucky, steady = np.array([1.0]), np.array([2.0])
     assert esp.rank_by_mean([lucky, steady, lucky, steady], np.array([9.0, 4.0, -9.0, 3.0])) == [1, 0]
