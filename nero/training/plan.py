@@ -17,7 +17,6 @@ from nero.files.library import Library
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
-from nero.training.history import Change
 from nero.training.lessons import MAX_RECORDINGS, Lesson
 from nero.training.rivals import load_rivals
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
@@ -222,39 +221,3 @@ class PlanRun:
             self.stage += 1
         if not self.done:
             self._begin_stage()
-
-
-def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
-    """What the player did, as stages. Smite and Converge act on one robot of one run, and are left out."""
-    stages: list[
-        tuple[Change, float, bool]
-    ] = []  # How each began, its seconds, and whether a milestone ends it.
-    changes = [Change(0.0, "", trainer.history.first_level), *trainer.history.changes]
-    for change, end in zip(
-        changes, [*(later.seconds for later in changes[1:]), trainer.seconds], strict=True
-    ):
-        if change.back_to is not None:
-            stages = [(c, min(length, change.back_to - c.seconds), m) for c, length, m in stages]
-            stages = [stage for stage in stages if stage[1] > 0 or stage[0].seconds < change.back_to]
-        if change.text == "milestone" and stages:
-            stages[-1] = (stages[-1][0], stages[-1][1], True)
-        stages.append((change, end - change.seconds, False))
-    kept = [stage for stage in stages if stage[1] > 0 or stage[2] or stage[0].lesson] or stages[-1:]
-    written, before = [], None
-    for change, length, milestone in kept:
-        level = change.level
-        sliders_only = before is not None and replace(before, rewards=level.rewards) == level
-        written.append(
-            Stage(
-                round(length, 3),
-                None if sliders_only else level,
-                level.rewards if sliders_only and before != level else None,
-                milestone=milestone,
-                **(change.lesson or Lesson())._asdict(),
-            )
-        )
-        before = level
-    settings = msgspec.to_builtins(trainer.settings)
-    return Plan(
-        tuple(written), name, trainer.origin, trainer.seed, trainer.world.crew_size, settings=settings
-    )

@@ -24,7 +24,8 @@ from nero.training.demonstration.recording import DRIVER, Recorder
 from nero.training.demonstration.tutor import Tutor
 from nero.training.exam import examine
 from nero.training.lessons import Lesson
-from nero.training.plan import PlanRun, read_plan, recorded_plan, write_plan
+from nero.training.plan import PlanRun, read_plan, write_plan
+from nero.training.recorded import recorded_plan
 from nero.training.trainer import Trainer
 
 RULES = rules_named("nero")

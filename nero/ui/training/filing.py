@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from nero.arena.level import Level
-from nero.training.plan import PlanRun, read_plan, recorded_plan, shipped_plans, write_plan
+from nero.training.plan import PlanRun, read_plan, shipped_plans, write_plan
+from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
