@@ -204,7 +204,7 @@ def summary(results: list[Figures]) -> str:
     for name in results[0]:
         values = [result[name] for result in results]
         parts.append(f"{name} {statistics.mean(values):.1f}")
-        if name == "seconds":
+        if name.endswith("seconds"):
             parts[-1] += f" (median {statistics.median(values):g}, worst {max(values):g})"
         elif name.endswith("%"):
             parts[-1] += f" ({min(values):.0f} to {max(values):.0f})"

@@ -76,7 +76,7 @@ def advised(trial: Trial, advice: tuple[str, ...] = ("around-wall",)) -> Figures
     seconds, _ = seconds_to_learn(run.trainer, trial.seed)
     run.trainer.edit(moved)
     recovery, at_first = seconds_to_learn(run.trainer, trial.seed)
-    return {"seconds": seconds, "recovery": recovery, "just after the move %": at_first}
+    return {"seconds": seconds, "recovery seconds": recovery, "just after the move %": at_first}
 
 
 def unadvised(trial: Trial) -> Figures:
