@@ -15,7 +15,7 @@ from magent2.environments import battle_v4
 from nero.env import array_env, parallel_env
 
 TABLES = 64
-PEER_MAP = 25  # It then has 2 x 25 agents.
+PEER_MAP = 25  # It then has 2 x 20 agents.
 
 
 def array_steps(level: str) -> Iterator[int]:

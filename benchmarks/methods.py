@@ -45,8 +45,9 @@ def compare(args: argparse.Namespace) -> None:
             summary = variant.summary()
             error = statistics.stdev(c[-1].passed for c in variant.curves.values()) / summary.runs**0.5
             median = f"{summary.median_seconds:g} s" if 2 * summary.learned > summary.runs else "never"
+            method = f"`{variant.plan.all_settings().method}`" + ", one mode" * (name == "one-mode")
             print(
-                f"| {plan.name} | `{variant.label.removeprefix('method=')}` | {summary.learned} | {median} "
+                f"| {plan.name} | {method} | {summary.learned} | {median} "
                 f"| {summary.mean_final:.1f} ± {error:.1f} | {summary.worst_final} |",
                 flush=True,
             )
