@@ -51,8 +51,9 @@ def _wiring(rules_name: str, present: frozenset[str | None], topics: frozenset[s
             if name in OUTPUT_SERVES:
                 odds *= SWITCH_ODDS * attention(OUTPUT_SERVES[name])
             for weights, sided in _shapes(sensor):
-                # A robot that meets a wall head on has to prefer one side, so that is no oddity.
-                steering_round = sensor.kind == "rays" and name == SIDED_OUTPUT
+                # To get round a wall or a gun that lies dead ahead, a robot has to prefer one side.
+                in_the_way = sensor.kind == "rays" or {"avoid_fire"} & topics & set(sensor.serves)
+                steering_round = in_the_way and name == SIDED_OUTPUT
                 lopsided = sided != (name == SIDED_OUTPUT) and not steering_round
                 rarity = RARE_ODDS if lopsided and name != SIDED_OUTPUT else 1.0
                 patterns.append((first, output, odds * rarity, lopsided, weights.tolist()))

@@ -28,7 +28,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # The law of eligibility: one replacement every minimum age / (population x young share).
     young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.65
     settled_share: Annotated[float, _between(0.01, 0.9, "That share once the whole team meets the goal")] = (
-        0.07
+        0.08
     )
     minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, just after a change")] = 0.2
     patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 2.0
@@ -36,15 +36,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 
     # Scores.
     forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 6.0
-    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 0.8
+    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 0.6
     proven_share: Annotated[float, _between(0, 0.9, "Brains with a whole life, before equals are culled")] = (
         0.3
     )
-    hopeless: Annotated[float, _between(0, 10, "Deviations behind, to be culled without waiting")] = 1.5
-    doubt: Annotated[float, _between(0, 10, "Average lives, in minimum ages, added against luck")] = 0.75
+    hopeless: Annotated[float, _between(0, 10, "Deviations behind, to be culled without waiting")] = 1.2
+    doubt: Annotated[float, _between(0, 10, "Average lives, in minimum ages, added against luck")] = 1.8
 
     # Species.
-    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 5
+    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 4
     threshold: Annotated[float, _between(0.01, 1000, "First compatibility threshold")] = 12.0
     unmatched_distance: Annotated[float, _between(0, 100, "Distance per disjoint or excess gene")] = 1.0
     weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 1.0
@@ -52,7 +52,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Parents.
     pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 8.0
     parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.2
-    mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.4
+    mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.15
     averaging: Annotated[float, _chance("Chance that crossover averages weights, not picks them")] = 0.4
     interspecies: Annotated[float, _chance("Chance that the mate is of any species")] = 0.05
     milestone_share: Annotated[float, _chance("Chance that a child has a milestone parent")] = 0.15
@@ -66,15 +66,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Mutation.
     weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
     weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.05
-    gain_mutation: Annotated[float, _chance("Chance for each output of scaling all its links")] = 0.3
-    pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.5
+    gain_mutation: Annotated[float, _chance("Chance for each output of scaling all its links")] = 0.4
+    pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.6
     pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.75
-    curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.5
-    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.6
-    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.15
+    curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.65
+    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.3
+    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.3
     reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
-    fresh_start: Annotated[float, _chance("Chance of drawing the drill's links anew, out of a rut")] = 0.15
-    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.7
+    fresh_start: Annotated[float, _chance("Chance of drawing the drill's links anew, out of a rut")] = 0.08
+    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.8
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
@@ -99,7 +99,6 @@ PAPER = Settings(
     minimum_age=1.0,
     patient_age=1.0,
     forgetting=2.0,
-    target_species=4,
     threshold=4.0,
     weight_distance=0.4,
     mutation_only=0.25,
