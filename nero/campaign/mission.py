@@ -42,9 +42,9 @@ class Mission(Part, frozen=True):
     # The scores that earn one, two and three stars: robots that pass the exam, or that outlast the battle.
     stars: tuple[Count, Count, Count]
     level: Level  # Where training starts. Unless there is a battle, it is also the exam.
-    solution: tuple[Stage, ...]  # A plan that wins. Its stages start from `level`.
+    solution: tuple[Stage, ...]  # A plan that wins. Its stages start from `level`, and may name an exam.
     allows: tuple[Freedom, ...] = ()
-    more_exams: tuple[Level, ...] = ()  # The worst result counts.
+    more_exams: tuple[Level, ...] = ()  # The worst result counts. The player can train in any of them.
     battle: Battle | None = None
     solution_squad: dict[str, Count] = {}  # noqa: RUF012 (msgspec copies it). Robots, by mission key.
     guide: tuple[GuideStep, ...] = ()
@@ -64,7 +64,10 @@ class Mission(Part, frozen=True):
         return sum(score >= needed for needed in self.stars)
 
     def is_own_field(self, level: Level) -> bool:
-        return replace(level, rewards=self.level.rewards, lifetime=self.level.lifetime) == self.level
+        return any(
+            replace(level, rewards=own.rewards, lifetime=own.lifetime) == own
+            for own in (self.level, *self.more_exams)
+        )
 
     def permits(self, level: Level) -> bool:
         """Whether the player may train in this level."""

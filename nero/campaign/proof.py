@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.battle.report import Series
 from nero.campaign.judging import Sitting, battle_score, mixed_squad, start_series
@@ -26,7 +29,9 @@ class Outcome(NamedTuple):
 
 def solution_plan(mission: Mission, library: Library) -> Plan:
     """NeroError if it does anything that the mission does not let a player do."""
-    plan = Plan((Stage(DITHERING, mission.level), *mission.solution), mission.name)
+    exams: dict[object, Level] = {level.name: level for level in mission.exams}
+    stages = (replace(stage, level=exams.get(stage.level, stage.level)) for stage in mission.solution)
+    plan = Plan((Stage(DITHERING, mission.level), *stages), mission.name)
     for stage, level in zip(plan.stages, stage_levels(plan, library), strict=True):
         used = {
             "milestone": stage.milestone,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import pygame
 from msgspec.structs import replace
 
+from nero.arena.level import Level
 from nero.campaign.mission import TEAM_SIZE
 from nero.ui.campaign.stars import draw_stars, draw_targets
 from nero.ui.field.view import FieldView
@@ -12,7 +13,7 @@ from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph, choices
 from nero.ui.pickers import pick_level
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.imitation import imitation_controls
@@ -61,8 +62,8 @@ def overview(screen: "MissionScreen", box: Box) -> None:
         for cell, (text, tip, action) in zip(cells, entries, strict=True):
             Button(screen, cell, text, action, tip)
 
-    def reset_field() -> None:
-        session.edit(replace(mission.level, rewards=session.level.rewards))
+    def move_to(level: Level) -> None:
+        session.edit(replace(level, rewards=session.level.rewards))
 
     def load_drill() -> None:
         pick_level(app, "The team practises there until you press Reset field.", session.edit)
@@ -82,9 +83,19 @@ def overview(screen: "MissionScreen", box: Box) -> None:
     if mission.exams:
         _exam_view(screen, box)
     Heading(screen, box.cut_top(20, 2), "Training")
-    if "field" in mission.allows:
+    if mission.more_exams:
+        fields = {level: (level.name, "Train on this exam's field.") for level in mission.exams}
+        lit = {level.name: level for level in mission.exams}
+        choices(
+            screen, box.cut_top(theme.BUTTON_HEIGHT), fields, lambda: lit.get(session.level.name), move_to
+        )
+    elif "field" in mission.allows:
         buttons(
-            ("Reset field", "Bring back the mission's own field. The sliders stay.", reset_field),
+            (
+                "Reset field",
+                "Bring back the mission's own field. The sliders stay.",
+                lambda: move_to(mission.level),
+            ),
             ("Load level…", "Practise in another drill.", load_drill),
         )
     buttons(
@@ -94,7 +105,7 @@ def overview(screen: "MissionScreen", box: Box) -> None:
     buttons(("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best))
     if session.trainer.tutor:
         imitation_controls(screen, box, session)
-    elif "field" not in mission.allows:
+    elif "field" not in mission.allows and not mission.more_exams:
         Paragraph(screen, box, "The field cannot be changed in this mission.", size=12)
 
 
