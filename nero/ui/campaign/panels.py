@@ -46,7 +46,7 @@ def banner(screen: "MissionScreen", box: Box) -> None:
             painter.box(mark, theme.WARNING, 0)
 
     if mission.battle:
-        Label(screen, row.cut_right(150), "Train, then press Fight", theme.MUTED, align="right")
+        Label(screen, row.cut_right(150), "Press Fight when ready", theme.MUTED, align="right")
     else:
         tip = "Robots that passed the latest exam, and the number that the next star takes."
         Canvas(screen, row.cut_bottom(11, 0).cut_top(5), draw_bar, tip=tip)

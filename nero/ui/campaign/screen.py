@@ -83,11 +83,12 @@ class CampaignScreen(Screen):
         self.campaign, self.chosen = campaign, campaign.next_to_play()
 
     def build(self, area: Box) -> None:
-        app, campaign, missions = self.app, self.campaign, self.campaign.missions
+        app, missions = self.app, self.campaign.missions
         bar = title_bar(self, area, "Campaign")
         begin = partial(_offer_new_campaign, app, "Begin a new campaign?", old=self)
         Button(self, bar.cut_right(130, 20), "New campaign…", begin, "Start again from the first mission.")
-        total = f"{sum(map(campaign.stars, missions))} of {3 * len(missions)}"
+        self._total_shown = self._total()
+        total = f"{self._total_shown} of {3 * len(missions)}"
         Label(self, bar.cut_right(app.painter.text_width(total, bold=True), 4), total, bold=True)
         Canvas(self, bar.cut_right(18), lambda painter, box: draw_stars(painter, box, 1, 1))
         details = Panel(self, area.cut_right(area.w // 3)).inner
@@ -127,7 +128,9 @@ class CampaignScreen(Screen):
         play_mission(self.app, self.campaign, self.chosen)
 
     def revealed(self) -> None:
-        following = self.campaign.after(self.chosen)
-        while following and self.campaign.stars(self.chosen):
-            self.chosen, following = following, self.campaign.after(following)
+        if self._total() != self._total_shown:
+            self.chosen = self.campaign.next_to_play()
         self.rebuild()
+
+    def _total(self) -> int:
+        return sum(map(self.campaign.stars, self.campaign.missions))
