@@ -34,7 +34,7 @@ def draw_targets(painter: Painter, box: Box, mission: Mission, earned: int) -> N
     for stars, (row, score) in enumerate(zip(box.rows(3, 0), mission.stars, strict=True), 1):
         if not mission.battle:
             text = f"{score} robots pass"
-        elif stars == 1:
+        elif score == 1:
             text = f"Win the best of {mission.battle.rounds}"
         else:
             text = f"Win with {score} standing"
