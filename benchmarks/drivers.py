@@ -52,5 +52,5 @@ def skirt_target(level: Level, seconds: float, seed: int) -> Recording:
 if __name__ == "__main__":
     folder = data_folder("levels")
     write_recording(circle_target(Library().level("seek"), 40, 0), folder / "recordings" / "circle.json")
-    level = read_mission(folder / "campaign" / "160-showing.toml").level
+    level = read_mission(folder / "campaign" / "140-showing.toml").level
     write_recording(skirt_target(level, 48, 0), folder / "campaign" / "wide-berth.json")
