@@ -88,7 +88,8 @@ def test_erasing_the_wall_passes_the_drill_but_not_the_exam(driver):
     session = driver.screen.session
     driver.slide("Approach flag", 1)
     driver.click("Erase")
-    driver.click(driver.field(*mission.level.walls[0].start))
+    for wall in mission.level.walls:
+        driver.click(driver.field(*wall.end))
     driver.train(15)
     assert examine(session.team(), session.level).passed >= mission.stars[0]
     assert sit_exams(driver) < mission.stars[0]
