@@ -88,7 +88,7 @@ def test_erasing_the_wall_passes_the_drill_but_not_the_exam(driver):
     session = driver.screen.session
     driver.slide("Approach flag", 1)
     driver.click("Erase")
-    for wall in mission.level.walls:
+    for wall in reversed(mission.level.walls):  # The last is on top.
         driver.click(driver.field(*wall.end))
     driver.train(15)
     assert examine(session.team(), session.level).passed >= mission.stars[0]

@@ -19,6 +19,7 @@ from nero.ui.campaign.dialogs import Briefing, MissionMenu, MixSquad, StartOver,
 from nero.ui.campaign.session import MissionSession
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action, Button
 from nero.ui.settings import SettingsDialog
@@ -114,7 +115,7 @@ class MissionScreen(TrainingScreen):
         """Only stars are celebrated here."""
 
     def update(self, seconds: float) -> None:
-        if isinstance(self.app.top, Briefing):
+        if isinstance(self.app.top, Briefing | Message):
             return  # With no reward set, a team would drift away from its skills while the player reads.
         super().update(seconds)
         if not self.clock.paused:
@@ -177,4 +178,7 @@ class MissionBattle(BattleScreen):
 
     def skip(self) -> None:
         super().skip()
-        self._session.award(battle_score(self.series), self._session.team())
+        score, needed = battle_score(self.series), self._session.mission.stars[0]
+        self._session.award(score, self._session.team())
+        if 0 < score < needed:
+            self.app.toast(f"A win, but with {score} standing. This mission needs {needed}.")
