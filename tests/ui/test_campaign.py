@@ -130,6 +130,7 @@ def test_a_mixed_squad_wins_the_last_battle(driver):
     driver.click("Fight")
     assert driver.screen.match.squads[0].origins == ("In training",) * 12 + ("First steps",) * 8
     driver.click("Skip to result")
+    assert driver.sees("The mission is won")
     driver.click("Leave")
     assert driver.sees("Campaign complete")
     assert campaign.stars(mission) == 3

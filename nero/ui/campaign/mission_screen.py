@@ -180,5 +180,7 @@ class MissionBattle(BattleScreen):
         super().skip()
         score, needed = battle_score(self.series), self._session.mission.stars[0]
         self._session.award(score, self._session.team())
-        if 0 < score < needed:
+        if score >= needed:
+            self.app.toast("The mission is won. Press Leave to go on.")
+        elif score:
             self.app.toast(f"A win, but with {score} standing. This mission needs {needed}.")
