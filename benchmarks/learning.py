@@ -1,6 +1,6 @@
 """The learning table of docs/learning.md: every drill, under the default settings and the paper preset.
 
-Each seed draws its own layout. Seeds below 1000 are for tuning; the table uses those from 1000.
+Each seed draws its own layout. Seeds below 2000 are for tuning; the table uses those from 2000.
 """
 
 import argparse
@@ -216,7 +216,7 @@ def main() -> None:
     parser.add_argument("--drills", default=",".join(DRILLS))
     parser.add_argument("--presets", default="default,paper")
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--scheduler", metavar="ADDRESS")

@@ -11,6 +11,7 @@ from nero.training.rewards import COMPONENTS
 from nero.training.scorebook import count_proven, worst_shortfall
 
 TRADE_OFF_AGE = 0.4  # Lifetimes. A detour costs on one slider before it pays on another.
+TRIAL_LIFETIMES = 2.0  # After advice, in which every child is only nudged.
 TRIED_AT_LEAST = 0.6  # Share of the team. The first few to survive a whole life flatter the rest.
 
 
@@ -24,6 +25,7 @@ class Pace:
     def __init__(self) -> None:
         self._spreads = np.zeros(len(COMPONENTS))
         self._routine_due = 0.0
+        self.on_trial = False  # Whether the last change was advice, which needs time to spread.
 
     def update(self, settings: Settings, level: Level, pages: Records, calm: float) -> None:
         """`calm` is the seconds since the player's last change."""
@@ -42,9 +44,12 @@ class Pace:
         settled = min(settings.settled_share / settings.young_share, 1.0)
         self._routine_share = settled + (1 - settled) * unrest
         self._settings = settings
+        self.on_trial &= calm < TRIAL_LIFETIMES * level.lifetime
 
     def success(self, pages: Records) -> Floats:
         """How far each brain does what is asked, 0 to 1. The untried are taken to be like the tried."""
+        if self.on_trial:
+            return np.full(len(pages), np.inf)
         return np.where(pages["lives"] > 0, pages["passed"], self._pass_rate) * self._pass_worth
 
     def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:

@@ -338,6 +338,7 @@ class Trainer:
         if change.text:
             self.history.add_change(change)
         self._changed_at = change.seconds
+        self._pace.on_trial = change.text == "advice"
         self._weights = slider_weights(self.level)
         self._set_pace()
 
