@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import yardstick
 from msgspec.structs import replace
 
+from benchmarks import yardstick
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.battle.match import Match

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-import yardstick
 
+from benchmarks import yardstick
 from nero.arena.control import decide
 from nero.arena.team import Team
 from nero.arena.world import World

@@ -10,8 +10,8 @@ from pathlib import Path
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 import numpy as np
-from tick import scene
 
+from benchmarks.tick import scene
 from nero.files.library import Library
 from nero.files.preferences import Preferences
 from nero.files.teams import write_team

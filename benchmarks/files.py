@@ -6,8 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from yardstick import best_of
-
+from benchmarks.yardstick import best_of
 from nero.files.library import Library
 from nero.files.teams import encode_team
 

@@ -11,10 +11,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from drivers import ORBIT, circle_target
-from learning import CUT_OFF, Figures, Trial, mastered, mean_exam, rover_level, summary, wall_levels
 from msgspec.structs import replace
 
+from benchmarks.drivers import ORBIT, circle_target
+from benchmarks.learning import (
+    CUT_OFF,
+    Figures,
+    Trial,
+    mastered,
+    mean_exam,
+    rover_level,
+    summary,
+    wall_levels,
+)
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Flag, Level, Rewards
 from nero.arena.team import Team

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import psutil
-import yardstick
 
+from benchmarks import yardstick
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Enemy, Level, Rewards, Wall
 from nero.files.teams import read_team, write_team

@@ -11,8 +11,8 @@ import time
 
 import numpy as np
 import pygame
-from tick import MINUTE, scene
 
+from benchmarks.tick import MINUTE, scene
 from nero.files.preferences import Preferences
 from nero.training.trainer import Trainer
 from nero.training.warmup import warm_up
