@@ -27,6 +27,7 @@ from nero.ui.training.session import Session
 Chart: TypeAlias = Callable[[Painter, Box], object]
 
 _REDRAWS_PER_SECOND = 3
+_LEAST_BAND = 0.005  # Share of the species chart.
 _SPECIES_COLUMN = 8  # The narrowest, in interface units.
 _TALL = 110  # A chart taller than this has room to label its axes.
 _SHORTEST_SPAN = 30.0  # Game seconds across a chart.
@@ -137,17 +138,19 @@ def draw_species(painter: Painter, box: Box, history: History) -> None:
         for sample in column:
             for species, members in sample.species.items():
                 shares[species][index] += members / total
+    bands = [(species_colour(species), share) for species, share in sorted(shares.items())]
+    bands = [(colour, share) for colour, share in bands if sum(share.values()) >= _LEAST_BAND * len(columns)]
+    # What the bands leave uncovered is the share of the species too small or brief to draw.
+    painter.area([area.topleft, (xs[-1], area.y), (xs[-1], area.bottom), area.bottomleft], theme.HOVERED)
     floor = [float(area.bottom)] * len(columns)
-    for species, share in sorted(shares.items()):
+    for colour, share in bands:
         alive = slice(max(0, min(share) - 1), max(share) + 2)
         below = list(zip(xs[alive], floor[alive], strict=True))
         for index, part in share.items():
             floor[index] -= area.h * part
         if len(below) > 1:
-            painter.area(
-                list(zip(xs[alive], floor[alive], strict=True)) + below[::-1], species_colour(species)
-            )
-            painter.line(below, species_colour(species))
+            painter.area(list(zip(xs[alive], floor[alive], strict=True)) + below[::-1], colour)
+            painter.line(below, colour)
     plot.mark_changes()
 
 
@@ -181,7 +184,7 @@ def chart_strip(screen: Screen, box: Box, session: Session) -> None:
         screen,
         right,
         lambda painter, area: draw_species(painter, area, session.trainer.history),
-        "Similar brains form a species, and share a colour on the field. It shelters new ideas.",
+        "Similar brains form a species, and share a colour on the field. Grey is the briefest species.",
     )
 
 

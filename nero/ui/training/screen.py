@@ -122,7 +122,7 @@ class TrainingScreen(Screen):
             stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
             return stage + drill.describe_goal(trainer.level)
 
-        tip = "Robots whose last whole life met the goal."
+        tip = "Robots whose last whole life met the goal. Newborns have had none, so an exam counts more."
         Label(self, row.cut_right(56), count, theme.GOOD, bold=True, align="right", tip=tip)
         Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
         Label(self, row, goal, bold=True, tip=goal)
