@@ -36,4 +36,4 @@ def rescale_rule(genes: Records, count: int, chance: float, rng: Rng) -> None:
                 chosen = i
     if seen and uniform(rng) < chance:
         choice = uniform(rng)
-        genes[chosen].weight *= 0.0 if choice < 0.3 else -1.0 if choice < 0.6 else math.exp(0.5 * normal(rng))
+        genes[chosen].weight *= 0.0 if choice < 0.2 else -1.0 if choice < 0.8 else math.exp(0.5 * normal(rng))

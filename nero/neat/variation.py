@@ -109,7 +109,7 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
         count = add_node(genes, count, rng)
     if uniform(rng) < rates.add_link:
         count = add_link(genes, count, wiring, rates, rng)
-    rescale_rule(genes, count, 2 * rates.rescale, rng)
+    rescale_rule(genes, count, 3 * rates.rescale, rng)
     for i in range(count):
         genes[i].weight = min(max(genes[i].weight, -MAX_WEIGHT), MAX_WEIGHT)
     level_rules(genes, count)

@@ -12,6 +12,7 @@ from nero.training.scorebook import count_proven, worst_shortfall
 
 TRADE_OFF_AGE = 0.4  # Lifetimes. A detour costs on one slider before it pays on another.
 TRIAL_LIFETIMES = 2.0  # After advice, in which every child is only nudged.
+FAR_BEYOND_DOUBT = 1e9  # A success that makes that certain, unless `faithful` is 0.
 TRIED_AT_LEAST = 0.6  # Share of the team. The first few to survive a whole life flatter the rest.
 
 
@@ -49,7 +50,7 @@ class Pace:
     def success(self, pages: Records) -> Floats:
         """How far each brain does what is asked, 0 to 1. The untried are taken to be like the tried."""
         if self.on_trial:
-            return np.full(len(pages), np.inf)
+            return np.full(len(pages), FAR_BEYOND_DOUBT)
         return np.where(pages["lives"] > 0, pages["passed"], self._pass_rate) * self._pass_worth
 
     def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:
