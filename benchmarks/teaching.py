@@ -1,6 +1,6 @@
-"""The Seeded, Advised and Shown rows of the learning table in docs/learning.md.
+"""The Seeded, Advised and Shown rows of the table in docs/teaching.md.
 
-Each seed draws its own layout. Seeds below 2000 are for tuning; the table uses those from 2000.
+Each seed draws its own layout. Seeds below 3000 are for tuning; the table uses those from 3000.
 """
 
 import argparse
@@ -153,7 +153,7 @@ def main() -> None:
     parser.add_argument("--drills", default=",".join(DRILLS))
     parser.add_argument("--presets", default="default,paper")
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     for drill, preset in itertools.product(args.drills.split(","), args.presets.split(",")):

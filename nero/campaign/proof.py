@@ -62,15 +62,15 @@ def solve(
 
 
 def idle(mission: Mission, team: Team | None, seed: int) -> Outcome:
-    """Open the mission and touch nothing. A battle is fought by the team as it stands, mixed or not."""
+    """Open the mission and touch nothing. A battle is fought by the team as it stands, if it is allowed."""
     library = Library()
     seconds = DITHERING if mission.battle else IDLING
     run = PlanRun(Plan((Stage(seconds, mission.level),), mission.name), seed=seed, team=team, library=library)
     if not (battle := mission.battle):
         return _train_and_examine(mission, run, seed, mission.stars[0])
     team = run.finish()
-    series = Series((team, library.team(battle.against)), library.level(battle.arena), battle.rounds, seed)
-    return Outcome(_fight(series), seconds, team)
+    score = _fight(start_series(battle, team, seed, library)) if battle.platoons == 1 else 0
+    return Outcome(score, seconds, team)
 
 
 def play_through(

@@ -99,6 +99,12 @@ def test_robots_start_at_free_spots(level):
     assert np.ptp(world.robots["heading"]) > math.pi
     run(world, 10)
     assert positions(world) == pytest.approx(start)  # Nothing had to be pushed out of a wall.
+    for robot in range(50):  # Later lives start among the others.
+        world.restart(robot)
+    again = positions(world)
+    run(world, 10)
+    assert positions(world) == pytest.approx(again)
+    assert (again != start).any(axis=1).all()
 
 
 def test_an_overflowing_factory_leaks_nobody_out_of_its_pen():

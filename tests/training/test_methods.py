@@ -54,7 +54,7 @@ def test_the_players_tools_work(method):
     ):
         births = trainer.births
         tool()
-        training.run(10)
+        training.run(20)  # A whole generation may have to live a whole life first.
         assert trainer.births > births
     trainer.restore(snapshot)
     assert sorted(genes(training.team())) == sorted(before)

@@ -114,7 +114,8 @@ def test_silent_sensors_get_no_links_until_they_wake():
 
     trainer = trained(SEEK, MINUTE, settings=Settings(add_link=1))
     assert not heard() & {"flag", "fire"}
-    trainer.edit(replace(BUSY, flags=(Flag((90, 90)),)))
+    rewards = Rewards(approach_flag=1, avoid_fire=0.5)
+    trainer.edit(replace(BUSY, flags=(Flag((90, 90)),), rewards=rewards))
     trainer.run(MINUTE)
     assert heard() >= {"flag", "fire", "enemy"}
 

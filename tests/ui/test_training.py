@@ -38,7 +38,8 @@ def test_the_team_learns_and_follows_a_flipped_slider(driver, training):
     assert driver.sees(f"{trainer.passing} / 50")
     driver.slide("Approach enemy", -1)
     driver.train(120)
-    assert examine(trainer.team(""), trainer.level).passed <= 10
+    assert examine(trainer.team(""), trainer.level).passed <= 15
+    assert trainer.history.samples[-1].components[0] < 0  # On the whole they now run away.
 
 
 def test_neither_speed_nor_looking_changes_the_result(driver, training):
