@@ -32,7 +32,7 @@ class MissionSession(Session):
         self.autosave.path = campaign.left_path(mission)
         self.last_exam: Sitting | None = None  # The latest that is over.
         self.sitting = self._new_sitting() if mission.exams else None
-        self._best_stars = 0  # Of this session.
+        self._best_stars = 0  # Since the mission was opened.
 
     def touch(self) -> None:
         super().touch()
