@@ -4,7 +4,7 @@ import math
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.motion import wrap
-from nero.arena.state import BRAIN, CHASE, CIRCLE, HUMAN, PATROL, STILL, SWEEP, TRACK
+from nero.arena.state import BRAIN, CHASE, CIRCLE, HUMAN, STILL, SWEEP, TRACK
 from nero.arena.terrain import in_sight, length
 from nero.arena.weapons import opponents
 from nero.jit import Floats, Record, Records, kernel
@@ -75,10 +75,7 @@ def follow_script(arena: Record, robots: Records, robot: Record, walls: Floats, 
     elif robot.controller == CIRCLE:
         bearing, moving = circle_bearing(arena, robot, waypoints), True
     else:
-        bearing, moving = (
-            patrol_bearing(arena, robot, waypoints),
-            robot.controller == PATROL and robot.waypoints > 1,
-        )
+        bearing, moving = patrol_bearing(arena, robot, waypoints), robot.waypoints > 1
     error = turn_toward(arena, robot, bearing, arena.top_turn) if moving else 0.0
     robot.drive = robot.pace * max(math.cos(error), 0.0) if moving else 0.0
 

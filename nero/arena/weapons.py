@@ -14,7 +14,7 @@ MOVING_SPREAD = math.radians(0.8)  # Added at full speed.
 QUARRY_SPREAD = math.radians(1.2)  # Added when the target is at full speed.
 TURNING_SPREAD = math.radians(2.0)  # Added at the fastest turn.
 # Units per second. A shot lands within its tick, but misses a robot that would have left its path by the time
-# it got there. Without this and QUARRY_SPREAD, standing still and aiming beats every other tactic.
+# it got there. Without this and QUARRY_SPREAD, standing still and aiming is the best tactic by far.
 SHOT_SPEED = 80.0
 _ASSIST_SLOPE = math.tan(AIM_ASSIST)
 

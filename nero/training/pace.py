@@ -104,7 +104,3 @@ def in_rounds(level: Level) -> bool:
         enemy.kind == "rival" or (enemy.kind == "rover" and enemy.route == "chase") for enemy in level.enemies
     )
     return level.vary is not None or level.live_fire or any(hunters)
-
-
-def round_ticks(level: Level) -> int:
-    return round(level.lifetime * TICKS_PER_SECOND)

@@ -15,7 +15,7 @@ from nero.arena.team import MAX_BRAINS, Team
 from nero.arena.world import World, check_rules
 from nero.errors import NeroError
 from nero.files.library import Library
-from nero.jit import Records
+from nero.jit import Floats, Records
 from nero.neat.chance import make_rng
 from nero.neat.genome import Genome
 from nero.neat.methods import METHODS
@@ -272,27 +272,17 @@ class Trainer:
         return int(self.world.robots["brain"][robot])
 
     def _judge(self) -> int:
-        return scorebook.judge(
-            self._pages,
-            self._weights,
-            self._pace.minimum_age,
-            self.population.settings,
-            self._means,
-            self._fitness,
-        )
+        return self._judge_into(self._pages, self._means, self._fitness)
 
-    def _judged_copy(self) -> tuple[Records, Records]:
+    def _judged_copy(self) -> tuple[Records, Floats]:
         """Judging notes each brain's standing, and merely looking must never change a result."""
         pages, fitness = self._pages.copy(), self._fitness.copy()
-        scorebook.judge(
-            pages,
-            self._weights,
-            self._pace.minimum_age,
-            self.population.settings,
-            self._means.copy(),
-            fitness,
-        )
+        self._judge_into(pages, self._means.copy(), fitness)
         return pages, fitness
+
+    def _judge_into(self, pages: Records, means: Floats, fitness: Floats) -> int:
+        age, settings = self._pace.minimum_age, self.population.settings
+        return scorebook.judge(pages, self._weights, age, settings, means, fitness)
 
     def ranking(self) -> list[int]:
         """Slots, best first."""
@@ -338,7 +328,7 @@ class Trainer:
         if change.text:
             self.history.add_change(change)
         self._changed_at = change.seconds
-        self._pace.on_trial = change.text == "advice"
+        self._pace.on_trial = bool(change.lesson and change.lesson.advice and not change.lesson.start_over)
         self._weights = slider_weights(self.level)
         self._set_pace()
 
@@ -352,7 +342,8 @@ class Trainer:
         self._lives.follow_enemies()
         if self.world.tick // TICKS_PER_SECOND % self.history.interval == 0:
             self.history.add_sample(self._sample())
-        if pace.in_rounds(self.level) and self.world.tick - self._laid_out_at >= pace.round_ticks(self.level):
+        round_over = self.world.tick - self._laid_out_at >= self._lives.drill["lifetime"][0]
+        if round_over and pace.in_rounds(self.level):
             self._judge()
             scorebook.bank(self._pages, self.settings.forgetting)
             self._lay_out(restart=True)
