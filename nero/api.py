@@ -17,8 +17,7 @@ from nero.arena.level import Level, Rewards
 from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
 from nero.battle.match import SeriesResult, play_series
-from nero.errors import NeroError
-from nero.files.documents import blaming
+from nero.errors import NeroError, blaming
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team

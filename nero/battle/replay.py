@@ -20,8 +20,8 @@ from nero.arena.level import MAX_LIFETIME, Level, Name
 from nero.arena.rulebook import rules_named
 from nero.battle.match import Match, Result
 from nero.battle.territory import Holdings
-from nero.errors import NeroError
-from nero.files.documents import blaming, read_json, write_json
+from nero.errors import NeroError, blaming
+from nero.files.documents import read_json, write_json
 
 REPLAY_FORMAT = 1
 REPLAY_SUFFIX = ".replay"

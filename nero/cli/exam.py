@@ -3,7 +3,7 @@ from dataclasses import asdict
 import click
 
 from nero.cli.output import json_option, report, seed_option
-from nero.files.documents import blaming
+from nero.errors import blaming
 from nero.files.library import Library
 from nero.training.exam import examine
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from nero.cli.output import json_option, number_or_word, progress, report, scheduler_option, workers_option
+from nero.errors import blaming
 from nero.files.disk import check_writable
-from nero.files.documents import blaming
 from nero.files.schema import fold
 from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE
 from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.cli.output import json_option, number_or_word, progress, report
-from nero.errors import NeroError
+from nero.errors import NeroError, blaming
 from nero.files.disk import check_writable
-from nero.files.documents import blaming
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team

@@ -6,30 +6,16 @@ refused when read.
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 import tomli_w
 
-from nero.errors import NeroError
+from nero.errors import blaming
 from nero.files.disk import MEGABYTE, read_bytes, write_atomically
 from nero.files.schema import conform, fold
-
-__all__ = [
-    "blaming",
-    "decode_json",
-    "decode_toml",
-    "encode_json",
-    "encode_toml",
-    "read_json",
-    "read_toml",
-    "write_atomically",
-    "write_json",
-    "write_toml",
-]
 
 T = TypeVar("T")
 
@@ -38,15 +24,6 @@ MAX_JSON_BYTES = 32 * MEGABYTE
 MAX_JSON_VALUES = 4_000_000  # Bounds the memory that parsing takes.
 # tomllib takes quadratic time and memory over the parts of a dotted key.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
-
-
-@contextmanager
-def blaming(source: Path | str) -> Iterator[None]:
-    """Report a ValueError or NeroError as "SOURCE: cause"."""
-    try:
-        yield
-    except (ValueError, NeroError) as error:
-        raise NeroError(f"{source}: {error}") from None
 
 
 def read_toml(path: Path, schema: type[T], format: int) -> T:

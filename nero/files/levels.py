@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from nero.arena.level import LEVEL_FORMAT, Level
 from nero.arena.rulebook import rules_named
-from nero.files.documents import blaming, read_toml, write_toml
+from nero.errors import blaming
+from nero.files.documents import read_toml, write_toml
 from nero.files.schema import fold
 
 

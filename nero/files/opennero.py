@@ -11,8 +11,9 @@ from pathlib import Path
 
 from nero.arena.rulebook import CLASSIC
 from nero.arena.team import MAX_BRAINS, Team
+from nero.errors import blaming
 from nero.files.disk import MEGABYTE
-from nero.files.documents import MAX_JSON_BYTES, blaming
+from nero.files.documents import MAX_JSON_BYTES
 from nero.neat.genome import (
     FIRST_ADVICE,
     FIRST_HIDDEN,

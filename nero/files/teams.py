@@ -16,8 +16,9 @@ from msgspec import Meta
 from nero.arena.level import Level, Name
 from nero.arena.rulebook import rules_named
 from nero.arena.team import MAX_BRAINS, Team
+from nero.errors import blaming
 from nero.files.disk import read_bytes, write_atomically
-from nero.files.documents import MAX_JSON_BYTES, blaming, decode_json, encode_json
+from nero.files.documents import MAX_JSON_BYTES, decode_json, encode_json
 from nero.files.opennero import decode_opennero, is_opennero
 from nero.files.schema import fold
 from nero.jit import Ints

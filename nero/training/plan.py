@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.team import Team
-from nero.errors import NeroError
-from nero.files.documents import blaming, read_toml, write_toml
+from nero.errors import NeroError, blaming
+from nero.files.documents import read_toml, write_toml
 from nero.files.library import Library
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder

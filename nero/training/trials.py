@@ -10,8 +10,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from nero.arena.team import Team
-from nero.errors import NeroError
-from nero.files.documents import blaming
+from nero.errors import NeroError, blaming
 from nero.files.library import Library
 from nero.files.schema import fold
 from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE, Mark, learning_curve

@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from nero.errors import NeroError
+from nero.errors import NeroError, blaming
 from nero.files.disk import MEGABYTE, read_bytes
-from nero.files.documents import blaming
 from nero.files.schema import fold, suggestion
 from nero.files.shipped import data_folder
 from nero.training.advice.neurons import compile_advice

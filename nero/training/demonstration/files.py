@@ -10,8 +10,8 @@ from msgspec import Meta
 
 from nero.arena.level import Name, Part, Slider
 from nero.arena.rulebook import rules_named
-from nero.errors import NeroError
-from nero.files.documents import blaming, read_json, write_json
+from nero.errors import NeroError, blaming
+from nero.files.documents import read_json, write_json
 from nero.files.library import Entry, Library, NameTaken, free_path
 from nero.files.schema import fold, suggestion
 from nero.files.shipped import data_folder
