@@ -20,11 +20,12 @@ from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
 from nero.training.rivals import load_rivals
 from nero.training.runlog import keep_log
-from nero.training.trainer import Snapshot, Trainer
+from nero.training.trainer import MAX_ROBOTS, Snapshot, Trainer
 from nero.ui.app import App
 from nero.ui.training.text_buffer import TextBuffer
 
 FIRST_LEVEL = "seek"
+USUAL_ROBOTS = 50
 UNDO_DEPTH = 100
 AUTOSAVE_INTERVAL = 15.0  # Real seconds.
 
@@ -153,12 +154,15 @@ def start_session(
     level: Level | None,
     seed: int | None = None,
     settings: Settings = PRESETS["default"],
+    robots: int = USUAL_ROBOTS,
 ) -> Session:
-    """With no level, a team returns to its last drill."""
+    """With no level, a team returns to its last drill. A larger team gets more robots, so it loses no brain."""
     seed = random.randrange(2**31) if seed is None else seed
-    trainer = Trainer(
-        level or _last_drill(app, team), team, seed=seed, settings=settings, library=app.library
-    )
+    brains = len(team.brains) if team else 0
+    robots = min(max(robots, brains - settings.spare_brains), MAX_ROBOTS)
+    settings = replace(settings, spare_brains=max(settings.spare_brains, brains - robots))
+    level = level or _last_drill(app, team)
+    trainer = Trainer(level, team, seed=seed, robots=robots, settings=settings, library=app.library)
     fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
     return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))
 
