@@ -1,14 +1,12 @@
 """A finished tournament for people to read: two spreadsheets and a web page that needs no other file."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.results import Results
 from nero.files.disk import write_atomically
 from nero.files.shipped import data_folder
+from nero.files.spreadsheet import write_spreadsheet
 
 PUBLISHED_FILES = STANDINGS_FILE, MATCHES_FILE, PAGE_FILE = "standings.csv", "matches.csv", "results.html"
 
@@ -18,10 +16,10 @@ _STANDING_COLUMNS = ("rank", "name", "file", "points", "wins", "draws", "losses"
 def publish(results: Results, folder: Path) -> None:
     import jinja2  # Workers import this module too, and never need it.
 
-    standings, matches = results.standings(), match_rows(results)
+    standings, matches = results.standings(), _match_rows(results)
     rows = ([getattr(standing, column) for column in _STANDING_COLUMNS] for standing in standings)
-    write_atomically(folder / STANDINGS_FILE, _spreadsheet(_STANDING_COLUMNS, rows))
-    write_atomically(folder / MATCHES_FILE, _spreadsheet(list(matches[0]), (row.values() for row in matches)))
+    write_spreadsheet(folder / STANDINGS_FILE, _STANDING_COLUMNS, rows)
+    write_spreadsheet(folder / MATCHES_FILE, matches[0].keys(), (row.values() for row in matches))
     wins, draws = results.matrix()
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(data_folder("assets")),
@@ -40,7 +38,7 @@ def publish(results: Results, folder: Path) -> None:
     write_atomically(folder / PAGE_FILE, page.encode())
 
 
-def match_rows(results: Results) -> list[dict[str, object]]:
+def _match_rows(results: Results) -> list[dict[str, object]]:
     """A score is the robots left standing or, in a battle for territory, the points."""
     rows: list[dict[str, object]] = []
     labels = results.labels()
@@ -63,16 +61,3 @@ def match_rows(results: Results) -> list[dict[str, object]]:
                 }
             )
     return rows
-
-
-def _spreadsheet(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    # Quoting all text keeps a name in one cell even where a spreadsheet splits at semicolons or tabs.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([header, *([_inert(cell) for cell in row] for row in rows)])
-    return text.getvalue().encode("utf-8-sig")  # Excel misreads accents without the byte-order mark.
-
-
-def _inert(cell: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -8,7 +8,7 @@ from nero.cli.output import json_option, number_or_word, progress, report, sched
 from nero.errors import blaming
 from nero.files.disk import check_writable
 from nero.files.schema import fold
-from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE
+from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
 from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings
 from nero.training.plan import MAX_SECONDS, Plan, Stage, read_plan
 from nero.training.trials import MAX_RUNS, Experiment

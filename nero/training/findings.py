@@ -2,45 +2,45 @@
 
 import io
 import itertools
-from dataclasses import astuple, fields
+import warnings
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from nero.files.disk import write_atomically
-from nero.training.experiment import LEARNED_SHARE, Mark
-from nero.training.runlog import write_rows
-from nero.training.trials import Experiment, Summary
+from nero.files.spreadsheet import write_spreadsheet
+from nero.training.curves import LEARNED_SHARE, Mark
+from nero.training.trials import Experiment, Summary, Variant
 
 CURVES_FILE, SUMMARY_FILE, PLOT_FILE = FILES = "curves.csv", "summary.csv", "curves.png"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Distinct to the colour-blind.
+STYLES = tuple(itertools.product(("-", "--", ":", "-."), COLOURS))  # More variants could not be told apart.
+_TITLE_LENGTH = 50  # Letters that fit beside the caption.
 
 
 def write_findings(experiment: Experiment, folder: Path) -> None:
     """Of the runs that have finished."""
-    curves: list[list[object]] = [[*experiment.varied, "seed", *(field.name for field in fields(Mark))]]
-    summaries: list[list[object]] = [[*experiment.varied, *Summary._fields]]
-    for variant in experiment.variants:
-        choices = variant.choices.values()
-        for seed, curve in sorted(variant.curves.items()):
-            curves += ([*choices, seed, *astuple(mark)] for mark in curve)
-        if variant.curves:
-            summaries.append([*choices, *(round(figure, 2) for figure in variant.summary())])
-    write_rows(curves, folder / CURVES_FILE)
-    write_rows(summaries, folder / SUMMARY_FILE)
-    picture = io.BytesIO()
-    plot(experiment).savefig(picture, format="png", dpi=130)
-    write_atomically(folder / PLOT_FILE, picture.getvalue())
-
-
-def plot(experiment: Experiment) -> Figure:
-    figure = Figure(figsize=(9, 4.8), layout="constrained")
-    axes = figure.subplots()
     finished = [variant for variant in experiment.variants if variant.curves]
-    styles = itertools.cycle(itertools.product(("-", "--", ":", "-."), COLOURS))
-    for variant, (line, colour) in zip(finished, styles, strict=False):
+    exams = (
+        [*variant.choices.values(), seed, *mark]
+        for variant in finished
+        for seed, curve in sorted(variant.curves.items())
+        for mark in curve
+    )
+    summaries = ([*v.choices.values(), *(round(figure, 2) for figure in v.summary())] for v in finished)
+    write_spreadsheet(folder / CURVES_FILE, [*experiment.varied, "seed", *Mark._fields], exams)
+    write_spreadsheet(folder / SUMMARY_FILE, [*experiment.varied, *Summary._fields], summaries)
+    write_atomically(folder / PLOT_FILE, _plot(experiment.name, finished))
+
+
+def _plot(title: str, variants: list[Variant]) -> bytes:
+    """A PNG. matplotlib is imported late: it is slow, and a mistyped command should not wait for it."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
+    figure = Figure(figsize=(10, 5.4))
+    axes = figure.subplots()
+    for variant, (line, colour) in zip(variants, STYLES, strict=False):
         exams = list(zip(*variant.curves.values(), strict=False))
         seconds = [marks[0].seconds for marks in exams]
         shares = np.array([[mark.share for mark in marks] for marks in exams])
@@ -48,14 +48,19 @@ def plot(experiment: Experiment) -> Figure:
         axes.fill_between(seconds, low, high, color=colour, alpha=0.16, linewidth=0)
         axes.plot(seconds, middle, line, color=colour, linewidth=1.8, label=variant.label)
     axes.axhline(LEARNED_SHARE, color="0.55", linewidth=0.8, linestyle=":")
-    seeds = min((len(variant.curves) for variant in finished), default=0)
-    axes.set_title(experiment.name, loc="left", fontweight="bold", parse_math=False)
+    seeds = min((len(variant.curves) for variant in variants), default=0)
+    axes.set_title(title[:_TITLE_LENGTH], loc="left", fontweight="bold", parse_math=False)
     axes.set_title(f"Median and middle half of {seeds} seeds", loc="right", fontsize=9, color="0.35")
     axes.set(xlabel="Game seconds of training", ylabel="Robots that pass the exam", ylim=(0, 1.02))
     axes.margins(x=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="0.92")
-    if experiment.varied:
-        figure.legend(loc="outside right center", frameon=False, fontsize=9)
-    return figure
+    if any(variant.choices for variant in variants):
+        heading = f"The first {len(STYLES)} of {len(variants)}" if len(variants) > len(STYLES) else None
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), title=heading, frameon=False, fontsize=9)
+    picture = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # A letter of the title that the font lacks is a box.
+        figure.savefig(picture, format="png", dpi=130, bbox_inches="tight")
+    return picture.getvalue()

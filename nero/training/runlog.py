@@ -1,24 +1,24 @@
 """A run's history as CSV, for a report or a spreadsheet."""
 
-import csv
-import io
 from datetime import datetime
 from pathlib import Path
 
-from nero.files.disk import explained, write_atomically
+from nero.files.disk import explained
 from nero.files.library import Library, free_path
+from nero.files.spreadsheet import write_spreadsheet
 from nero.training.history import History
 from nero.training.rewards import COMPONENTS
 
 KEPT_LOGS = 200
 
 
-def log_rows(history: History) -> list[list[object]]:
-    """The header, then one row per sample. Each lists the changes made since the row before."""
+def write_csv(history: History, path: Path) -> None:
+    """One row per sample. Each lists the changes made since the row before."""
     names = [component.name for component in COMPONENTS]
     header = ["seconds", "evaluations", "births", "pass_rate", *(f"score_{name}" for name in names)]
     header += ["species", "largest_species", "mean_links", "mean_hidden_neurons"]
-    rows: list[list[object]] = [[*header, *(f"slider_{name}" for name in names), "changes"]]
+    header += [*(f"slider_{name}" for name in names), "changes"]
+    rows = []
     changes = list(history.changes)[::-1]
     for sample in history.samples:
         texts = []
@@ -31,20 +31,10 @@ def log_rows(history: History) -> list[list[object]]:
                 *(len(sample.species), max(sample.species.values())),
                 *(round(sample.mean_links, 2), round(sample.mean_hidden, 2)),
                 *sample.sliders,
-                "; ".join(texts),  # Each starts with the game's own word, so no cell reads as a formula.
+                "; ".join(texts),
             ]
         )
-    return rows
-
-
-def write_csv(history: History, path: Path) -> None:
-    write_rows(log_rows(history), path)
-
-
-def write_rows(rows: list[list[object]], path: Path) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))
+    write_spreadsheet(path, header, rows)
 
 
 def keep_log(history: History, library: Library, name: str) -> Path:

@@ -13,7 +13,7 @@ from nero.arena.team import Team
 from nero.errors import NeroError, blaming
 from nero.files.library import Library
 from nero.files.schema import fold
-from nero.training.experiment import EXAM_INTERVAL, LEARNED_SHARE, Mark, learning_curve
+from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE, Mark, learning_curve
 from nero.training.plan import Plan, PlanRun, change_settings, preset_named
 from nero.workers import run_jobs
 

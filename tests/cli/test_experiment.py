@@ -8,7 +8,7 @@ from PIL import Image
 
 from nero.cli.main import main
 from nero.training import trials
-from nero.training.experiment import Mark
+from nero.training.curves import Mark
 from nero.training.trials import Summary, Variant
 
 PLAN = """

@@ -1,6 +1,6 @@
-"""The measuring rig: learning curves of a plan's last stage, by exam."""
+"""Learning curves of a plan's last stage, by exam."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.team import Team
@@ -9,10 +9,10 @@ from nero.training.plan import Plan, PlanRun
 
 EXAM_INTERVAL = 5.0  # Game seconds.
 LEARNED_SHARE = 0.9
+_EXAM_SEED_STRIDE = 100_003  # Runs with neighbouring seeds share no exams.
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """One exam. Seconds and evaluations count from the start of the last stage."""
 
     seconds: float
@@ -42,7 +42,7 @@ def learning_curve(
     start, evaluations = trainer.seconds, trainer.evaluations
     marks: list[Mark] = []
     while True:
-        exam_seed = seed * 100_003 + len(marks)
+        exam_seed = seed * _EXAM_SEED_STRIDE + len(marks)
         result = Exam(trainer.team(""), run.levels[-1], seed=exam_seed, rivals=trainer.sparring).finish()
         spent = trainer.evaluations - evaluations
         marks.append(
