@@ -9,11 +9,11 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta
 
-LEVEL_FORMAT = 1
 MIN_FIELD, MAX_FIELD = 30, 2000
 MAX_WALLS, MAX_FLAGS, MAX_ENEMIES, MAX_WAYPOINTS = 1000, 100, 100, 100
 MAX_RIVAL_ROBOTS = 200
 MAX_CONTROL_POINTS = 12
+MAX_NAME_LENGTH = 200
 MIN_LIFETIME, MAX_LIFETIME = 1, 600
 
 Coordinate: TypeAlias = Annotated[float, Meta(ge=0, le=MAX_FIELD)]
@@ -24,7 +24,8 @@ Seconds: TypeAlias = Annotated[float, Meta(ge=MIN_LIFETIME, le=MAX_LIFETIME)]
 Slider: TypeAlias = Annotated[float, Meta(ge=-1, le=1)]
 Penalty: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10_000)]
-Name: TypeAlias = Annotated[str, Meta(max_length=200)]
+Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
+RulesName: TypeAlias = Literal["nero", "classic"]
 
 
 class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -114,7 +115,7 @@ class BattleSetup(Part, frozen=True):
 
 class Level(Part, frozen=True):
     name: Name = ""
-    rules: Name = "nero"
+    rules: RulesName = "nero"
     size: tuple[Extent, Extent] = (160.0, 120.0)
     factory: Point | None = None
     lifetime: Seconds = 10.0

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from nero.arena.level import RulesName
 from nero.arena.terrain import Terrain
 from nero.jit import Floats, Records
 from nero.neat.chance import Rng
@@ -30,7 +31,7 @@ class Sensor:
 
 @dataclass(frozen=True)
 class Rules:
-    name: str
+    name: RulesName
     arena: str  # The shipped level for battles that name none.
     rival: str  # The shipped team that a newly placed rival comes from.
     sensors: tuple[Sensor, ...]

@@ -20,7 +20,7 @@ from nero.arena.level import MAX_LIFETIME, Level, Name
 from nero.arena.rulebook import rules_named
 from nero.battle.match import Match, Result
 from nero.battle.territory import Holdings
-from nero.errors import NeroError, blaming
+from nero.errors import blaming
 from nero.files.documents import read_json, write_json
 
 REPLAY_FORMAT = 1
@@ -61,10 +61,6 @@ class Briefing(msgspec.Struct, frozen=True):
     last_tick: Annotated[int, Meta(ge=1, le=MAX_TICKS)]  # The time limit.
 
     def __post_init__(self) -> None:
-        try:
-            rules_named(self.level.rules)
-        except NeroError as error:
-            raise ValueError(str(error)) from None
         if self.level.enemies:
             raise ValueError("a battle's level has no enemies")
 

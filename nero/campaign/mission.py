@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from nero.arena.level import Count, Level, Name, Part
 from nero.files.documents import read_toml
+from nero.files.naming import files_beside
 from nero.files.shipped import data_folder
 from nero.training.plan import Stage
 
@@ -76,12 +77,8 @@ class Mission(Part, frozen=True):
 
 def read_mission(path: Path) -> Mission:
     """Advice and recordings in its solution may be files beside it."""
-    mission = read_toml(path, Mission, MISSION_FORMAT)
-    beside = {file.name: str(file) for file in path.parent.iterdir()}
-    solution = tuple(
-        replace(stage, **stage.lesson.located(lambda name: beside.get(name, name))._asdict())
-        for stage in mission.solution
-    )
+    mission, beside = read_toml(path, Mission, MISSION_FORMAT), files_beside(path)
+    solution = tuple(stage.located(beside) for stage in mission.solution)
     level = replace(mission.level, name=mission.level.name or mission.name)
     return replace(mission, key=path.stem.lstrip("0123456789-"), level=level, solution=solution)
 

@@ -1,5 +1,6 @@
 """The player's campaign on disk: the stars earned, and for each mission the team as left and as it won."""
 
+import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +10,18 @@ from msgspec import Meta
 from nero.arena.level import Name, Part
 from nero.arena.team import Team
 from nero.campaign.mission import Mission
-from nero.files.disk import explained
+from nero.errors import NeroError
+from nero.files.disk import contents_of, is_file
 from nero.files.documents import read_toml, write_toml
-from nero.files.library import Library, free_path
+from nero.files.home import locked
+from nero.files.library import Library
+from nero.files.schema import fold
 from nero.files.teams import read_team, write_team
 
 PROGRESS_FORMAT = 1
 MAY_SKIP = 1  # Missions that can be left unwon, so that one hard mission does not end the campaign.
+_FOLDER = "campaign"
+_SLIP_LIKENESS = 0.8  # On difflib's scale: one letter wrong in five.
 
 
 class Progress(Part, frozen=True):
@@ -23,27 +29,20 @@ class Progress(Part, frozen=True):
 
 
 def read_progress(path: Path) -> Progress:
-    return read_toml(path, Progress, PROGRESS_FORMAT) if path.exists() else Progress()
-
-
-def campaign_folder(library: Library) -> Path:
-    return library.home / "campaign"
+    return read_toml(path, Progress, PROGRESS_FORMAT) if is_file(path) else Progress()
 
 
 def set_campaign_aside(library: Library) -> None:
     """Move it to the library's trash folder, so that a new one can begin."""
-    folder, trash = campaign_folder(library), library.home / "trash"
-    if folder.exists():
-        with explained(folder, "cannot be moved to the trash"):
-            trash.mkdir(exist_ok=True)
-            folder.rename(free_path(trash, folder.name, ""))
+    if contents_of(library.home / _FOLDER):
+        library.trash(library.home / _FOLDER)
 
 
 class Campaign:
     def __init__(self, library: Library, missions: Sequence[Mission]) -> None:
-        self.missions, self._folder = missions, campaign_folder(library)
+        self.missions, self._home, self._folder = missions, library.home, library.home / _FOLDER
         self._path = self._folder / "progress.toml"
-        self._stars = dict(read_progress(self._path).stars)
+        self._stars = self._stored_stars()
 
     def stars(self, mission: Mission) -> int:
         return self._stars.get(mission.key, 0)
@@ -70,7 +69,7 @@ class Campaign:
 
     def winners(self, mission: Mission) -> list[Mission]:
         """The earlier missions whose winning teams are kept."""
-        return [earlier for earlier in self.before(mission) if self._winner_path(earlier).exists()]
+        return [earlier for earlier in self.before(mission) if is_file(self._winner_path(earlier))]
 
     def winner(self, mission: Mission) -> Team:
         return read_team(self._winner_path(mission))
@@ -82,12 +81,23 @@ class Campaign:
 
     def record(self, mission: Mission, stars: int, team: Team) -> None:
         """A worse result than the best so far changes nothing. The team is written before its stars."""
-        for key, earned in read_progress(self._path).stars.items():  # Another copy of the game may be open.
-            self._stars[key] = max(earned, self._stars.get(key, 0))
-        if stars >= max(1, self.stars(mission)):
-            write_team(team, self._winner_path(mission))
-            write_toml(self._path, Progress(self._stars | {mission.key: stars}), PROGRESS_FORMAT)
-            self._stars[mission.key] = stars
+        with locked(self._home):
+            for key, earned in self._stored_stars().items():  # Another copy of the game may be open.
+                self._stars[key] = max(earned, self._stars.get(key, 0))
+            if stars >= max(1, self.stars(mission)):
+                write_team(team, self._winner_path(mission))
+                write_toml(self._path, Progress(self._stars | {mission.key: stars}), PROGRESS_FORMAT)
+                self._stars[mission.key] = stars
+
+    def _stored_stars(self) -> dict[str, int]:
+        """Those of missions that this install lacks are kept, unless the key looks like a slip."""
+        keys = {fold(mission.key): mission.key for mission in self.missions}
+        stars = {keys.get(fold(key), key): earned for key, earned in read_progress(self._path).stars.items()}
+        unwon = [key for key in keys.values() if key not in stars]
+        for key in sorted(stars.keys() - keys.values()):
+            if near := difflib.get_close_matches(key, unwon, n=1, cutoff=_SLIP_LIKENESS):
+                raise NeroError(f'{self._path}: unknown mission "{key}"; did you mean "{near[0]}"?')
+        return stars
 
     def _winner_path(self, mission: Mission) -> Path:
         return self._folder / "winners" / f"{mission.key}.json"

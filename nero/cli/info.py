@@ -3,7 +3,7 @@ from statistics import fmean
 import click
 
 from nero.cli.output import counted, json_option, report
-from nero.files.library import Library
+from nero.files.library import TEAMS, Library
 from nero.neat.genome import hidden_nodes
 
 
@@ -13,7 +13,7 @@ from nero.neat.genome import hidden_nodes
 def command(team_ref: str, as_json: bool) -> None:
     """Describe TEAM: its size, its training and the size of its brains."""
     library = Library()
-    path = library.locate("teams", team_ref)
+    path = library.locate(TEAMS, team_ref)
     team = library.team(path)
     links = fmean(int(brain["enabled"].sum()) for brain in team.brains)
     hidden = fmean(len(hidden_nodes(brain)) for brain in team.brains)

@@ -16,8 +16,26 @@ def explained(path: Path, failure: str) -> Iterator[None]:
     """Turn the system's errors into "PATH: FAILURE: cause"."""
     try:
         yield
-    except OSError as error:
-        raise NeroError(f"{path}: {failure}: {error.strerror or error}") from None
+    except (OSError, ValueError) as error:  # The latter for a path that no system allows.
+        raise NeroError(f"{path}: {failure}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def is_file(path: Path | str) -> bool:
+    """False, where `Path.is_file` would raise, for a name that is too long or a folder that is private."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def contents_of(folder: Path) -> list[Path]:
+    """What is visible in a folder; nothing if it is missing or private."""
+    try:
+        return [path for path in folder.iterdir() if not path.name.startswith(".")]
+    except (OSError, ValueError):
+        return []
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ValueError(f"it is larger than the limit of {limit // MEGABYTE} MB")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -25,9 +43,15 @@ def read_bytes(path: Path, limit: int) -> bytes:
         size = path.stat().st_size
         if not path.is_file():
             raise NeroError(f"{path}: this is {'a folder, ' if path.is_dir() else ''}not a file")
-        if size > limit:
-            raise NeroError(f"{path}: the file is larger than the limit of {limit // MEGABYTE} MB")
+        check_size(size, limit)
         return path.read_bytes()
+
+
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8 text; if you edited it, save it again as UTF-8") from None
 
 
 def check_writable(path: Path) -> None:
@@ -35,18 +59,19 @@ def check_writable(path: Path) -> None:
     with explained(path, "cannot be saved"):
         if path.exists() and not path.is_file():
             raise NeroError(f"{path}: cannot be saved: this is a folder or a device, not a file")
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-        if nearest != path and not nearest.is_dir():
-            raise NeroError(f"{path}: cannot be saved: {nearest} is not a folder")
-        if not os.access(nearest, os.W_OK):
-            raise NeroError(f"{path}: cannot be saved: {nearest} is read-only")
+        folder = next((above for above in _real(path).parents if above.exists()), path)
+        if not folder.is_dir():
+            raise NeroError(f"{path}: cannot be saved: {folder} is not a folder")
+        for place in (path, folder):  # A save makes a new file beside the old one.
+            if place.exists() and not os.access(place, os.W_OK):
+                raise NeroError(f"{path}: cannot be saved: {place} is read-only")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a kill, a full disk or a power cut, `path` holds either all of `data` or what it held before."""
     check_writable(path)
     with explained(path, "cannot be saved"):
-        target = path.resolve()  # Write through a symbolic link, not over it.
+        target = _real(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".nero-{secrets.token_hex(8)}.tmp")
         try:
@@ -63,3 +88,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _real(path: Path) -> Path:
+    """A save goes through a symbolic link, not over it. `Path.resolve` would raise on a loop of them."""
+    return Path(os.path.realpath(path))

@@ -8,22 +8,30 @@ import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import tomli_w
 
 from nero.errors import blaming
-from nero.files.disk import MEGABYTE, read_bytes, write_atomically
-from nero.files.schema import conform, fold
+from nero.files.disk import MEGABYTE, check_size, decode_text, read_bytes, write_atomically
+from nero.files.schema import conform
 
 T = TypeVar("T")
 
 MAX_TOML_BYTES = 2 * MEGABYTE
 MAX_JSON_BYTES = 32 * MEGABYTE
-MAX_JSON_VALUES = 4_000_000  # Bounds the memory that parsing takes.
-# tomllib takes quadratic time and memory over the parts of a dotted key.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){100}""")
+# These bound the memory that parsing takes, which can be hundreds of times the size of a file.
+MAX_JSON_VALUES = 4_000_000
+MAX_JSON_OBJECTS = 1_000_000  # Lists, tables and texts, keys among them.
+MAX_TOML_KEYS = 1000  # Different ones.
+MAX_KEY_PARTS = 20  # Of a dotted key, over which tomllib takes quadratic time and memory.
+
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_ENDLESS_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{MAX_KEY_PARTS}}}")
+_KEY = re.compile(rf"^[ \t\[]*+({_KEY_PART}(?:\.{_KEY_PART})*+)[=\]]", re.MULTILINE)
+_TOO_DEEP = "its contents are nested too deeply"
+_FormatNumber = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
 
 def read_toml(path: Path, schema: type[T], format: int) -> T:
@@ -44,15 +52,14 @@ def write_json(path: Path, document: msgspec.Struct, format: int) -> None:
 
 def decode_toml(data: bytes, schema: type[T], format: int, source: Path | str) -> T:
     with blaming(source):
-        _check_size(data, MAX_TOML_BYTES)
-        return _decode(data, schema, format, "TOML", _parse_toml)
+        check_size(len(data), MAX_TOML_BYTES)
+        return _decode(data, schema, format, _parse_toml)
 
 
 def decode_json(data: bytes, schema: type[T], format: int, source: Path | str) -> T:
     with blaming(source):
-        _check_size(data, MAX_JSON_BYTES)
-        _check_values(data)
-        return _decode(data, schema, format, "JSON", msgspec.json.decode)
+        check_json_size(data)
+        return _decode(data, schema, format, _parse_json)
 
 
 def encode_toml(document: msgspec.Struct, format: int, source: Path | str) -> bytes:
@@ -68,9 +75,20 @@ def encode_json(document: msgspec.Struct, format: int, source: Path | str) -> by
         # Conforming also turns 5 into 5.0 where the schema says so, as reading does: the bytes then repeat.
         table = {"format": format, **_table(conform(_table(document), type(document)))}
         data = b"{\n%b\n}\n" % b",\n".join(msgspec.json.encode({key: table[key]})[1:-1] for key in table)
-        _check_size(data, MAX_JSON_BYTES)
-        _check_values(data)
+        check_json_size(data)
     return data
+
+
+def check_json_size(data: bytes) -> None:
+    """By counting punctuation, which takes no memory."""
+    check_size(len(data), MAX_JSON_BYTES)
+    if len(data) <= MAX_JSON_OBJECTS:
+        return
+    containers = data.count(b"[") + data.count(b"{")
+    if containers + data.count(b",") > MAX_JSON_VALUES:
+        raise ValueError(f"it holds more than the limit of {MAX_JSON_VALUES:,} values")
+    if containers + data.count(b'"') // 2 > MAX_JSON_OBJECTS:
+        raise ValueError(f"it holds more than the limit of {MAX_JSON_OBJECTS:,} lists, tables and texts")
 
 
 def _table(document: msgspec.Struct) -> dict[str, Any]:
@@ -87,39 +105,56 @@ def _compact(toml: str) -> str:
 
 def _parse_toml(text: str) -> Any:
     if _ENDLESS_KEY.search(text):
-        raise RecursionError
-    return tomllib.loads(text)
+        raise ValueError(_TOO_DEEP)
+    if len(set(_KEY.findall(text))) > MAX_TOML_KEYS:
+        raise ValueError(f"it holds more than the limit of {MAX_TOML_KEYS:,} different keys")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause = f"it is damaged, or not TOML: {error}"
+        if line := re.search(r"at line (\d+), column \d+\)$", cause):
+            # As a repr, which shows up the likes of a no-break space.
+            cause += " in " + repr(text.split("\n")[int(line[1]) - 1].strip("\r")[:60])
+        if str(error).startswith("Invalid value"):
+            cause += '; text goes in "straight quotes", and true and false in lower case'
+        raise ValueError(cause) from None
+    except ValueError:  # From int().
+        raise ValueError("a number in it has too many digits") from None
 
 
-def _check_size(data: bytes, limit: int) -> None:
-    if len(data) > limit:
-        raise ValueError(f"it is larger than the limit of {limit // MEGABYTE} MB")
+def _parse_json(text: str) -> Any:
+    def at_line(byte: re.Match[str]) -> str:
+        return "(at line {})".format(text.encode().count(b"\n", 0, int(byte[1])) + 1)
+
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, msgspec.DecodeError) as error:
+        cause = re.sub(r"\(byte (\d+)\)", at_line, str(error).removeprefix("JSON is malformed: "))
+        raise ValueError(f"it is damaged, or not JSON: {cause}") from None
 
 
-def _check_values(json: bytes) -> None:
-    if sum(map(json.count, b",[{")) > MAX_JSON_VALUES:
-        raise ValueError(f"it holds more than the limit of {MAX_JSON_VALUES:,} values")
-
-
-def _decode(data: bytes, schema: type[T], format: int, language: str, parse: Callable[[str], Any]) -> T:
+def _decode(data: bytes, schema: type[T], format: int, parse: Callable[[str], Any]) -> T:
     if not data.strip():
         raise ValueError("the file is empty")
     try:
-        table = parse(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise ValueError("it is not UTF-8 text; if you edited it, save it again as UTF-8") from None
+        table = parse(decode_text(data))
     except RecursionError:
-        raise ValueError("its contents are nested too deeply") from None
-    except (ValueError, msgspec.DecodeError) as error:
-        raise ValueError(f"it is damaged, or not {language}: {error}") from None
-    key = next((key for key in table if fold(key) == "format"), None) if isinstance(table, dict) else None
-    if key is None:
-        raise ValueError(f'it has no "format" key at the top; a NERO file of this kind has format {format}')
-    found = str(table.pop(key)).strip().removesuffix(".0")
-    if not re.fullmatch(r"[1-9][0-9]{0,8}", found):
-        raise ValueError(f'"format" must be a whole number, such as {format}')
-    if int(found) > format:
-        raise ValueError(
-            f"it has format {found}, from a newer version of NERO; this one reads up to format {format}"
-        )
+        raise ValueError(_TOO_DEEP) from None
+    _take_format(table, format)
     return conform(table, schema)
+
+
+def _take_format(table: Any, newest: int) -> None:
+    """Checked before the other keys, since a newer format may have any."""
+    keys = table if isinstance(table, dict) else ()
+    key = next((key for key in keys if key.strip().lower() == "format"), None)
+    if key is None:
+        raise ValueError(f'it has no "format" key at the top; a NERO file of this kind has format {newest}')
+    try:
+        found = conform(table.pop(key), _FormatNumber)
+    except ValueError:
+        raise ValueError(f'"format" must be a whole number, such as {newest}') from None
+    if found > newest:
+        raise ValueError(
+            f"it has format {found}, from a newer version of NERO; this one reads up to format {newest}"
+        )

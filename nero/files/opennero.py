@@ -25,8 +25,10 @@ from nero.neat.genome import (
 )
 
 MAX_TEXT_BYTES = MAX_JSON_BYTES  # Unpacked. The largest published team has half a megabyte.
+MAX_LINES = 1_000_000
 MAX_GENOME_LINES = 4 * MAX_LINKS
 HIDDEN, INPUT, OUTPUT, BIAS = range(4)  # A node's role.
+_GENE_WORDS = 9  # The most that are read of any line.
 
 _GZIP = b"\x1f\x8b"
 _NERO_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{(?!.*"team_ai"\s*:)', re.DOTALL)
@@ -51,8 +53,12 @@ def is_opennero(data: bytes) -> bool:
 
 
 def decode_opennero(data: bytes, path: Path) -> Team:
+    """These teams have no names."""
     with blaming(path):
         text = _unpack(data) if data.startswith(_GZIP) else data
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if text.count(b"\n") > MAX_LINES:
+            raise ValueError(f"it has more than the limit of {MAX_LINES:,} lines")
         _refuse_other_agents(text)
         brains = []
         for number, (first_line, body) in enumerate(list(_blocks(text)), 1):
@@ -64,8 +70,7 @@ def decode_opennero(data: bytes, path: Path) -> Team:
         logging.getLogger(__name__).warning(
             "%s: its statistics suggest OpenNERO of 2012 or 2013; it will play by the rules of 2011", path
         )
-    name = re.sub(r"(?i)(\.(gz|txt|pop|gnm))+$", "", path.name) or path.name
-    return Team(name[:200].encode(errors="replace").decode(), tuple(brains), CLASSIC.name)
+    return Team("", tuple(brains), CLASSIC.name)
 
 
 def _unpack(data: bytes) -> bytes:
@@ -104,6 +109,9 @@ def _blocks(text: bytes) -> Iterator[tuple[int, bytes]]:
             if (count := count + 1) > MAX_BRAINS:
                 raise ValueError(f"it holds more than the limit of {MAX_BRAINS} genomes")
             yield line, text[opening.end() : boundary.start()]
+        elif boundary["end"] is not None:
+            line += text.count(b"\n", counted_to, boundary.end())
+            raise ValueError(f'the genome that ends on line {line} has no "genomestart"')
         opening = None if boundary["start"] is None else boundary
     if opening:
         line += text.count(b"\n", counted_to, opening.end())
@@ -114,14 +122,18 @@ def _genome(body: bytes, first_line: int) -> Genome:
     if body.count(b"\n") > MAX_GENOME_LINES:
         raise ValueError(f"it has more than the limit of {MAX_GENOME_LINES} lines")
     nodes, genes = [], []
-    for line, words in enumerate(map(bytes.split, body.split(b"\n")), first_line):
+    for line, text in enumerate(body.split(b"\n"), first_line):
+        words = text.split(maxsplit=_GENE_WORDS)
         try:
-            if words[:1] == [b"node"]:
-                nodes.append((int(words[1]), (HIDDEN, INPUT, OUTPUT, BIAS).index(int(words[4]))))
-            elif words[:1] == [b"gene"] and int(words[8]):
-                genes.append((line, int(words[2]), int(words[3]), float(words[4])))
+            match words:
+                case [b"node", *_]:
+                    nodes.append((int(words[1]), (HIDDEN, INPUT, OUTPUT, BIAS).index(int(words[4]))))
+                case [b"gene", *_] if int(words[8]):
+                    genes.append((line, int(words[2]), int(words[3]), float(words[4])))
         except (ValueError, IndexError):
             raise ValueError(f"the {words[0].decode()} on line {line} is damaged") from None
+        if _is_mistyped_gene(words):
+            raise ValueError(f'unknown word "{words[0][:40].decode()}" on line {line}; did you mean "gene"?')
 
     numbers = _number_nodes(nodes)
     weights: dict[tuple[int, int], float] = defaultdict(float)  # Parallel genes add up.
@@ -134,6 +146,12 @@ def _genome(body: bytes, first_line: int) -> Genome:
     genome = make_genome((*ends, weight, ends[0] >= FIRST_OUTPUT, True) for ends, weight in weights.items())
     check_genome(genome, len(CLASSIC.input_names), len(CLASSIC.output_names))
     return genome
+
+
+def _is_mistyped_gene(words: list[bytes]) -> bool:
+    """Unknown lines are skipped, as in OpenNERO. Only a gene could go missing that way unnoticed."""
+    shaped = len(words) == _GENE_WORDS and words[0].isalpha() and words[-1] in (b"0", b"1")
+    return shaped and words[0] not in (b"gene", b"node", b"trait")
 
 
 def _number_nodes(nodes: list[tuple[int, int]]) -> dict[int, int]:

@@ -5,9 +5,12 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
+from nero.errors import NeroError
+from nero.files.disk import is_file
 from nero.files.documents import read_toml, write_toml
-from nero.files.home import home_folder
+from nero.files.home import home_folder, locked
 
 PREFERENCES_FORMAT = 1
 FILE_NAME = "preferences.toml"
@@ -23,8 +26,15 @@ class Preferences(msgspec.Struct, frozen=True):
 def read_preferences(home: Path | None = None) -> Preferences:
     """The defaults if none were ever saved; NeroError if the file is damaged."""
     path = (home or home_folder()) / FILE_NAME
-    return read_toml(path, Preferences, PREFERENCES_FORMAT) if path.exists() else Preferences()
+    return read_toml(path, Preferences, PREFERENCES_FORMAT) if is_file(path) else Preferences()
 
 
-def write_preferences(preferences: Preferences, home: Path | None = None) -> None:
-    write_toml((home or home_folder()) / FILE_NAME, preferences, PREFERENCES_FORMAT)
+def change_preferences(**changes: float) -> None:
+    """Store these alone, since another copy of the game may have changed the rest. A damaged file goes."""
+    home = home_folder()
+    with locked(home):
+        try:
+            stored = read_preferences(home)
+        except NeroError:
+            stored = Preferences()
+        write_toml(home / FILE_NAME, replace(stored, **changes), PREFERENCES_FORMAT)

@@ -3,7 +3,7 @@
 import difflib
 import functools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec import inspect
 
 T = TypeVar("T")
 
+_LONGEST_WORD = 200  # No key, choice or name is longer.
 _TYPE_WORDS = {
     "float": "a number",
     "int": "a whole number",
@@ -24,12 +25,12 @@ _TYPE_WORDS = {
 
 def fold(word: str) -> str:
     """The spelling of keys and choices in schemas: " Approach-Flag" is "approach_flag"."""
-    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", word.strip()[:_LONGEST_WORD].casefold())
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
     """The end of a message about a word that is not among those known."""
-    if near := difflib.get_close_matches(fold(word)[:100], known, n=1):
+    if near := difflib.get_close_matches(fold(word), known, n=1):
         return f'did you mean "{near[0]}"?'
     return f"choose from {', '.join(known)}"
 
@@ -53,22 +54,18 @@ def _tidy(value: Any, expected: inspect.Type, where: str) -> Any:
             return _tidy(value, expected.type, where)
         case inspect.UnionType(), _:
             for option in expected.types:
-                if not (isinstance(option, inspect.StructType) and _has_other_tag(value, option)):
-                    value = _tidy(value, option, where)
-        case inspect.StructType(), dict():
-            return _tidy_table(value, expected, where)
+                value = _tidy(value, option, where)
+        case inspect.StructType() | inspect.DataclassType(), dict():
+            return _tidy_table(value, expected.fields, where)
         case inspect.LiteralType(), str():
             choices = {fold(str(choice)): choice for choice in expected.values}
             if fold(value) not in choices:
                 raise ValueError(_at(where, f'unknown choice "{value[:60]}"; {suggestion(value, choices)}'))
             return choices[fold(value)]
         case inspect.CollectionType(), list() if _has_words(expected.item_type):
-            return [_tidy(item, expected.item_type, f"{where}[{i}]") for i, item in enumerate(value)]
+            if len(value) <= (expected.max_length or len(value)):
+                return [_tidy(item, expected.item_type, f"{where}[{i}]") for i, item in enumerate(value)]
     return value
-
-
-def _has_other_tag(value: Any, struct: inspect.StructType) -> bool:
-    return isinstance(value, dict) and struct.tag is not None and value.get(struct.tag_field) != struct.tag
 
 
 def _has_words(expected: inspect.Type) -> bool:
@@ -80,10 +77,8 @@ def _has_words(expected: inspect.Type) -> bool:
     )
 
 
-def _tidy_table(table: dict[str, Any], struct: inspect.StructType, where: str) -> dict[str, Any]:
-    fields = {field.encode_name: field.type for field in struct.fields}
-    if struct.tag_field:
-        fields[struct.tag_field] = inspect.AnyType()
+def _tidy_table(table: dict[str, Any], expected: Iterable[inspect.Field], where: str) -> dict[str, Any]:
+    fields = {field.encode_name: field.type for field in expected}
     tidied = {}
     for key, value in table.items():
         name = key if key in fields else fold(key)

@@ -18,7 +18,8 @@ from nero.arena.rulebook import rules_named
 from nero.arena.team import MAX_BRAINS, Team
 from nero.errors import blaming
 from nero.files.disk import read_bytes, write_atomically
-from nero.files.documents import MAX_JSON_BYTES, decode_json, encode_json
+from nero.files.documents import MAX_JSON_BYTES, check_json_size, decode_json, encode_json
+from nero.files.naming import name_from_file
 from nero.files.opennero import decode_opennero, is_opennero
 from nero.files.schema import fold
 from nero.jit import Ints
@@ -68,7 +69,7 @@ def read_team(path: Path) -> Team:
     """A team with no name of its own goes by its file's."""
     data = read_bytes(path, MAX_JSON_BYTES)
     team = decode_opennero(data, path) if is_opennero(data) else decode_team(data, path)
-    return team if team.name.strip() else dataclasses.replace(team, name=path.stem)
+    return team if team.name.strip() else dataclasses.replace(team, name=name_from_file(path))
 
 
 def write_team(team: Team, path: Path) -> None:
@@ -82,6 +83,7 @@ def skim_team(path: Path) -> _Skim | TeamFile | Team:
         return decode_opennero(data, path)
     contents: _Skim | TeamFile
     try:
+        check_json_size(data)
         contents = msgspec.json.decode(data, type=_Skim)
     except (ValueError, msgspec.DecodeError, RecursionError):  # The full reader forgives it, or says why not.
         contents = decode_json(data, TeamFile, TEAM_FORMAT, path)
@@ -163,12 +165,13 @@ def _node_numbers(contents: _Skim | TeamFile) -> Ints:
 
 
 def places_of(kind: str, names: Sequence[str], known: Sequence[str]) -> Sequence[int]:
+    """Where each of a file's inputs or outputs stands among those of this version."""
     if tuple(names) == tuple(known):
         return range(len(known))
-    place_of = {name.casefold(): place for place, name in enumerate(known)}
+    place_of = {fold(name): place for place, name in enumerate(known)}
     places: list[int] = []
     for name in names:
-        place = place_of.get(name.strip().casefold())
+        place = place_of.get(fold(name))
         if place is None:
             raise ValueError(f'it uses the {kind} "{name}", which this version of NERO does not have')
         if place in places:

@@ -1,6 +1,7 @@
 """Training plans: stages that a trainer goes through by itself. Also the schema of plan files."""
 
-import os
+import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +15,7 @@ from nero.arena.team import Team
 from nero.errors import NeroError, blaming
 from nero.files.documents import read_toml, write_toml
 from nero.files.library import Library
+from nero.files.naming import files_beside, find_file, name_from_file
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
@@ -51,12 +53,21 @@ class Stage(Part, frozen=True):
         recordings = (self.recordings,) if isinstance(self.recordings, str) else self.recordings
         return Lesson(advice, self.start_over, recordings, self.imitation)
 
+    @property
+    def ticks(self) -> int:
+        return round(self.seconds * TICKS_PER_SECOND)
+
+    def located(self, locate: Callable[[str], str]) -> "Stage":
+        """With each name that may be a file's passed through `locate`."""
+        level = locate(self.level) if isinstance(self.level, str) else self.level
+        return replace(self, level=level, **self.lesson.located(locate)._asdict())
+
 
 class Plan(Part, frozen=True):
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1, max_length=MAX_STAGES)]
     name: Name = ""
     team: Reference = ""  # To start from; random brains if absent.
-    seed: int = 0
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0  # Any integer of TOML's.
     robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = 50
     preset: Literal["default", "paper"] = "default"
     settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
@@ -88,16 +99,11 @@ def shipped_plans() -> dict[str, Path]:
 
 
 def read_plan(ref: str | Path) -> Plan:
-    """`ref` is a path or the name of a shipped plan. Paths inside a plan are relative to its file."""
-    path = Path(ref) if Path(ref).is_file() else shipped_plans().get(str(ref).strip().casefold(), Path(ref))
-    plan = read_toml(path, Plan, PLAN_FORMAT)
-
-    def beside(name: str) -> str:
-        return str(path.parent / name) if name and os.path.isfile(path.parent / name) else name  # noqa: PTH113
-
-    stages = [replace(s, level=beside(s.level)) if isinstance(s.level, str) else s for s in plan.stages]
-    stages = [replace(stage, **stage.lesson.located(beside)._asdict()) for stage in stages]
-    return replace(plan, name=plan.name or path.stem, team=beside(plan.team), stages=tuple(stages))
+    """`ref` is a path or the name of a shipped plan."""
+    path = Path(ref) if isinstance(ref, Path) else find_file(ref, shipped_plans(), "built-in plan")
+    plan, beside = read_toml(path, Plan, PLAN_FORMAT), files_beside(path)
+    stages = tuple(stage.located(beside) for stage in plan.stages)
+    return replace(plan, name=plan.name or name_from_file(path), team=beside(plan.team), stages=stages)
 
 
 def write_plan(plan: Plan, path: Path) -> None:
@@ -120,20 +126,24 @@ def with_lesson(plan: Plan, lesson: Lesson, library: Library) -> Plan:
 
 
 def stage_levels(plan: Plan, library: Library) -> list[Level]:
+    """The level of each stage. NeroError for whatever would stop the plan part of the way through."""
     levels: list[Level] = []
+    rivals: dict[str, Team] = {}
+    level_named, check_lesson = functools.cache(library.level), functools.cache(Lesson.check)
     for number, stage in enumerate(plan.stages, 1):
         with blaming(f'Stage {number} of the plan "{plan.name}"'):
-            level = library.level(stage.level) if isinstance(stage.level, str) else stage.level or levels[-1]
+            level = level_named(stage.level) if isinstance(stage.level, str) else stage.level or levels[-1]
             changes = {key: getattr(stage, key) for key in ("rewards", "lifetime", "vary")}
             level = replace(level, **{key: value for key, value in changes.items() if value is not None})
             if stage.pass_rate and level.goal is None:
                 raise ValueError("it has a pass_rate, but its level has no goal")
             if levels and level.rules != levels[0].rules:
                 raise ValueError(f'its level uses the "{level.rules}" rules, unlike the first stage')
-            stage.lesson.check(level.rules, library)
-            stand_in = Team("", (), level.rules)
-            kept = {earlier.keep_as: stand_in for earlier in plan.stages[: number - 1]}
-            load_rivals(level, library, kept | {SELF: stand_in})
+            check_lesson(stage.lesson, level.rules, library)
+            stand_in = Team("", (), level.rules)  # For the teams that training is yet to make.
+            rivals |= load_rivals(level, library, rivals | {SELF: stand_in})
+            if stage.keep_as:
+                rivals[stage.keep_as] = stand_in
         levels.append(level)
     return levels
 
@@ -208,11 +218,11 @@ class PlanRun:
                 lesson = lesson._replace(start_over=self._new_team and self.stage == 0)
             trainer.teach(lesson)
         self._first_tick = trainer.world.tick
-        self._last_tick = self._first_tick + round(self.plan.stages[self.stage].seconds * TICKS_PER_SECOND)
+        self._last_tick = self._first_tick + self.plan.stages[self.stage].ticks
 
     def _end_stage(self) -> None:
         stage = self.plan.stages[self.stage]
-        self._round = (self._round + 1) % stage.repeat
+        self._round = (self._round + 1) % stage.repeat if stage.ticks else 0
         if self._round == 0:
             if stage.milestone:
                 self.trainer.milestone()

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from nero.files.disk import explained
-from nero.files.library import Library, free_path
+from nero.files.library import Library
 from nero.files.spreadsheet import write_spreadsheet
 from nero.training.history import History
 from nero.training.rewards import COMPONENTS
@@ -39,9 +39,9 @@ def write_csv(history: History, path: Path) -> None:
 
 def keep_log(history: History, library: Library, name: str) -> Path:
     """Add a run's log to the library's logs folder, which holds the latest KEPT_LOGS."""
-    folder = library.home / "logs"
-    path = free_path(folder, f"{datetime.now():%Y-%m-%d %H%M%S} {name}", ".csv")
-    write_csv(history, path)
+    stem = f"{datetime.now():%Y-%m-%d %H%M%S} {name}"
+    path = library.add("logs", stem, ".csv", lambda path: write_csv(history, path))
+    folder = path.parent
     with explained(folder, "old logs cannot be removed"):
         for old in sorted(folder.glob("[0-9][0-9][0-9][0-9]-*.csv"))[:-KEPT_LOGS]:
             old.unlink(missing_ok=True)

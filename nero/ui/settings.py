@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from nero.files.preferences import Preferences, write_preferences
+from nero.files.preferences import Preferences, change_preferences
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
@@ -60,4 +60,4 @@ class SettingsDialog(Dialog):
         app.sounds.set_volume(preferences.volume, preferences.muted)
         if "volume" in changes:
             app.sounds.play("click")
-        write_preferences(preferences)
+        change_preferences(**changes)

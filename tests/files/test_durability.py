@@ -1,5 +1,6 @@
 """Kills, full disks, read-only folders and two copies of the game never cost a team."""
 
+import dataclasses
 import errno
 import multiprocessing
 import os
@@ -14,7 +15,6 @@ from nero.errors import NeroError
 from nero.files import library as library_module
 from nero.files.autosave import Autosave, abandoned
 from nero.files.library import Library, NameTaken
-from nero.files.shipped import data_folder
 from nero.files.teams import read_team, write_team
 
 # Forked processes start in milliseconds, which is what makes hundreds of kills affordable.
@@ -119,9 +119,10 @@ def test_folders_and_devices_are_never_replaced(tmp_path, random_team):
 
 def test_the_install_is_never_written_to(tmp_path, monkeypatch):
     install = tmp_path / "install"
-    for shelf in ("teams", "levels"):
-        shutil.copytree(data_folder(shelf), install / shelf)
-    monkeypatch.setattr(library_module, "data_folder", install.joinpath)
+    for name in ("TEAMS", "LEVELS"):
+        shelf = getattr(library_module, name)
+        copy = shutil.copytree(shelf.shipped, install / name)
+        monkeypatch.setattr(library_module, name, dataclasses.replace(shelf, shipped=copy))
 
     def state():
         return {path: path.stat().st_mtime_ns for path in install.rglob("*")}

@@ -7,7 +7,7 @@ from nero.arena.level import Level
 from nero.errors import NeroError
 from nero.files.autosave import Autosave, abandoned
 from nero.files.library import Library, NameTaken
-from nero.files.preferences import Preferences, read_preferences, write_preferences
+from nero.files.preferences import Preferences, change_preferences, read_preferences
 from nero.files.teams import read_team, write_team
 
 AWKWARD_NAMES = [
@@ -148,5 +148,6 @@ def test_an_invalid_team_or_level_replaces_nothing(random_team):
 
 def test_preferences_persist():
     assert read_preferences() == Preferences()
-    write_preferences(chosen := Preferences(full_screen=True, scale=1.5, volume=0.25))
-    assert read_preferences() == chosen
+    change_preferences(full_screen=True, scale=1.5)
+    change_preferences(volume=0.25)
+    assert read_preferences() == Preferences(full_screen=True, scale=1.5, volume=0.25)

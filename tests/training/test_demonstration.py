@@ -19,7 +19,7 @@ from nero.neat.settings import Settings
 from nero.training.advice.neurons import compile_advice
 from nero.training.demonstration.backprop import backpropagate, unroll
 from nero.training.demonstration.examples import Examples, mirror_image
-from nero.training.demonstration.files import find_recording, list_recordings, read_recording, save_recording
+from nero.training.demonstration.files import RECORDINGS, find_recording, read_recording, save_recording
 from nero.training.demonstration.recording import DRIVER, Recorder
 from nero.training.demonstration.tutor import Tutor
 from nero.training.exam import examine
@@ -197,7 +197,7 @@ def test_imitation_decides_whether_the_examples_or_the_rewards_win(idle_trainer,
 
 def test_undo_takes_a_lesson_back_and_a_failed_one_changes_nothing(idle_trainer, seeking):
     snapshot = idle_trainer.snapshot()
-    with pytest.raises(NeroError, match="no recording"):
+    with pytest.raises(NeroError, match="no saved or shipped recording"):
         idle_trainer.teach(Lesson(("approach",), recordings=("missing",)))
     assert all(a is b for a, b in zip(snapshot.genomes, idle_trainer.population.genomes, strict=True))
     idle_trainer.teach(Lesson(recordings=(seeking.name,)))
@@ -238,7 +238,7 @@ def test_recordings_are_saved_listed_and_never_overwritten_unasked(seeking):
     with pytest.raises(NameTaken):
         save_recording(seeking, library)
     assert save_recording(dataclasses.replace(seeking, mirror=False), library, overwrite=True) == path
-    own = [(entry.name, bool(entry.problem)) for entry in list_recordings(library) if not entry.shipped]
+    own = [(entry.name, bool(entry.problem)) for entry in library.entries(RECORDINGS) if not entry.shipped]
     assert own == [("broken", True), (seeking.name, False)]
     loaded = find_recording(seeking.name.upper(), "nero", library)
     assert np.array_equal(np.concatenate(loaded.lives), np.concatenate(seeking.lives)) and not loaded.mirror

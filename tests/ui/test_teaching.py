@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from nero.neat.genome import FIRST_ADVICE
-from nero.training.demonstration.files import list_recordings
+from nero.training.demonstration.files import RECORDINGS
 from nero.ui.training.screen import TrainingScreen
 
 
@@ -83,7 +83,7 @@ def test_showing_saves_a_recording_and_teaches_it(driver, training):
     assert driver.sees("Drop the recording?")
     for key in ("Esc", "Enter", "Enter"):
         driver.press(key)
-    assert driver.screen is training and trainer.tutor.recordings == ("Seek 1",)
+    assert driver.screen is training and trainer.tutor.recordings == ("Seek",)
     driver.frames(4)
     assert driver.sees("Teaching robot 3 of 50")
     driver.slide("Imitation", 0.3)
@@ -92,10 +92,10 @@ def test_showing_saves_a_recording_and_teaches_it(driver, training):
     assert trainer.tutor is None
 
     driver.click("Show")
-    driver.click("Seek 1")
+    driver.click("Seek")
     driver.click("Teach the team")
-    assert trainer.tutor.recordings == ("Seek 1",)
+    assert trainer.tutor.recordings == ("Seek",)
     driver.click("Show")
     driver.click("Delete")
     driver.press("Enter")
-    assert all(entry.shipped for entry in list_recordings(driver.app.library))
+    assert all(entry.shipped for entry in driver.app.library.entries(RECORDINGS))

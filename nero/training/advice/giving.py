@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nero.neat.genome import FIRST_HIDDEN, Genome
+from nero.neat.genome import FIRST_HIDDEN, MAX_WEIGHT, Genome
 from nero.neat.population import Population
 from nero.neat.variation import random_genome
 from nero.training.advice.neurons import splice
@@ -16,12 +16,10 @@ WHISPER = 0.03  # What a seeded brain keeps of its random weights to the outputs
 
 def seeded(population: Population, advice: Genome) -> dict[int, Genome]:
     """A new brain for every slot. The advice rules the outputs that it names, and the others start random."""
-    brains = {}
+    brains, outputs = {}, advice["target"][advice["target"] < FIRST_HIDDEN]
     for slot in range(len(population)):
         brain = random_genome(population.wiring, population.settings, population.rng)
-        brain["weight"][np.isin(brain["target"], advice["target"][advice["target"] < FIRST_HIDDEN])] *= (
-            WHISPER
-        )
+        brain["weight"][np.isin(brain["target"], outputs)] *= WHISPER
         brains[slot] = splice(brain, advice)
     return brains
 
@@ -42,5 +40,6 @@ def advised(
     worst = [slot for slot in reversed(ranking) if slot not in leaders]
     for slot, leader in zip(worst, leaders * COPIES, strict=False):
         brains[slot] = brains[leader].copy()
-        brains[slot]["weight"] += rng.normal(0, COPY_NOISE, len(brains[slot]))
+        nudged = brains[slot]["weight"] + rng.normal(0, COPY_NOISE, len(brains[slot]))
+        brains[slot]["weight"] = nudged.clip(-MAX_WEIGHT, MAX_WEIGHT)
     return brains

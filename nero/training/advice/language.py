@@ -28,14 +28,16 @@ conditions: term ("and"i term)*
 
 TRUE: "true"i
 FALSE: "false"i
-NAME: /[a-z_]\w*['’]?/i
-COMPARISON: "<=" | ">=" | "<" | ">"
+NAME: /[a-z_]\w*'?/i
+COMPARISON: "<=" | ">=" | "<" | ">" | "≤" | "≥"
 NUMBER: /[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/i
 _LABEL.2: /\d+[ \t]*:/
 %ignore /\s+/
 %ignore /(#|\/\/)[^\n]*/
 """
 _WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARISON": "one of < <= > >="}
+# What word processors and papers make of an apostrophe and a minus, and invisible marks that get pasted in.
+_AS_TYPED = str.maketrans("\u2019\u2018\u2032\u00b4`\u2212\u2013\u2011\u200b\ufeff", "'''''---  ")
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class AdviceError(NeroError):
 def parse(text: str, names: Names) -> Block:
     if len(text) > MAX_CHARACTERS:
         raise AdviceError(f"advice is limited to {MAX_CHARACTERS:,} characters, and this has {len(text):,}")
-    reading: Any = _parser().parse_interactive(text)
+    reading: Any = _parser().parse_interactive(text.translate(_AS_TYPED))
     last = None
     try:
         for token in reading.lexer_thread.lex(reading.parser_state):
@@ -111,6 +113,8 @@ def _unexpected(token: Token, last: Token | None, accepted: set[str], names: Nam
         # After an output, a mistyped keyword is taken for one more output.
         known = [*names.outputs, "if", "else", "when", "until", "output"]
         return _at(last, f'unknown word "{last[:40]}"; {suggestion(last, known)}')
+    if last and (last.type, token.type) in (("NUMBER", "COMMA"), ("COMMA", "NUMBER")):
+        return _at(token, 'write a fraction with a point, as in 0.5, and join tests with "and"')
     wanted = [word for kind, word in _WORDS.items() if kind in accepted] + [f'"{word}"' for word in keywords]
     found = "the advice ends" if token.type == "$END" else f'found "{token[:40]}"'
     return _at(token, f"expected {' or '.join(wanted)}, but {found}")
@@ -151,14 +155,13 @@ def _conditions(tree: Tree[Token], names: Names) -> Conditions:
 
 
 def _comparison(word: Token, operator: Token, value: Token, *, names: Names) -> Comparison:
-    name = word.lower().rstrip("'’")
+    name = word.lower().rstrip("'")
     if name in names.senses and len(name) < len(word):
         raise _at(word, f'only outputs have a previous value; write "{name}"')
     known = [*names.senses, *names.outputs, IDLE]
     if name not in known:
-        near = suggestion(name, known)
-        raise _at(word, f'unknown name "{word[:40]}"; {near}')
-    return Comparison(name, str(operator), _number(value))
+        raise _at(word, f'unknown name "{word[:40]}"; {suggestion(name, known)}')
+    return Comparison(name, {"≤": "<=", "≥": ">="}.get(operator, str(operator)), _number(value))
 
 
 def _output(word: Token, names: Names) -> str:

@@ -1,7 +1,6 @@
 """Recording files, and the player's folder of them. Columns are translated by name, as in team files."""
 
-import itertools
-import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +11,9 @@ from nero.arena.level import Name, Part, Slider
 from nero.arena.rulebook import rules_named
 from nero.errors import NeroError, blaming
 from nero.files.documents import read_json, write_json
-from nero.files.library import Entry, Library, NameTaken, free_path
-from nero.files.schema import fold, suggestion
+from nero.files.library import Entry, Library, Shelf, damaged_entry
+from nero.files.naming import name_from_file
+from nero.files.schema import fold
 from nero.files.shipped import data_folder
 from nero.files.teams import Names, places_of
 from nero.training.demonstration.recording import ACTIONS, MAX_TICKS, Recording, check_teachable
@@ -38,13 +38,14 @@ class RecordingFile(Part, frozen=True, kw_only=True):
 def read_recording(path: Path) -> Recording:
     contents = read_json(path, RecordingFile, RECORDING_FORMAT)
     with blaming(path):
-        check_teachable(contents.rules)
-        known = rules_named(contents.rules).input_names
+        rules = rules_named(fold(contents.rules))
+        check_teachable(rules.name)
+        known = rules.input_names
         columns = [*places_of("input", contents.inputs, known), *range(-ACTIONS, 0)]
     lives = tuple(np.zeros((len(life), len(known) + ACTIONS)) for life in contents.lives)
     for life, rows in zip(lives, contents.lives, strict=True):
         life[:, columns] = rows
-    return Recording(contents.name.strip() or path.stem, contents.rules, lives, contents.mirror)
+    return Recording(contents.name.strip() or name_from_file(path), rules.name, lives, contents.mirror)
 
 
 def write_recording(recording: Recording, path: Path) -> None:
@@ -61,53 +62,25 @@ def write_recording(recording: Recording, path: Path) -> None:
     write_json(path, contents, RECORDING_FORMAT)
 
 
-def list_recordings(library: Library) -> list[Entry]:
-    """The player's, then the shipped ones. An entry's `trained_seconds` is the recording's length."""
-    shipped = library.describe(data_folder("levels") / "recordings", _entry, shipped=True)
-    return library.describe(library.home / "recordings", _entry) + shipped
+def _entry(path: Path) -> Entry:
+    try:
+        recording = read_recording(path)
+    except NeroError as error:
+        return damaged_entry(path, error)
+    return Entry(recording.name, path, rules=recording.rules, trained_seconds=recording.seconds)
 
 
-def free_recording_name(stem: str, library: Library) -> str:
-    names = (f"{stem[:60]} {number}" for number in itertools.count(1))
-    return next(name for name in names if not _named(name, library))
+RECORDINGS = Shelf("recording", ".json", data_folder("levels") / "recordings", _entry)
 
 
 def save_recording(recording: Recording, library: Library, overwrite: bool = False) -> Path:
-    name = recording.name
-    if not name.strip():
-        raise NeroError("The recording needs a name.")
-    holder = next((entry for entry in _named(name, library) if not entry.problem), None)
-    if holder and holder.shipped:
-        raise NameTaken(f'"{name}" is a recording that comes with the game; choose another name.', True)
-    if holder and not overwrite:
-        raise NameTaken(f'There is already a recording called "{holder.name}".')
-    path = holder.path if holder else free_path(library.home / "recordings", name, ".json")
-    write_recording(recording, path)
-    return path
+    return library.save(RECORDINGS, recording.name, partial(write_recording, recording), overwrite)
 
 
 def find_recording(ref: str, rules_name: str, library: Library) -> Recording:
     """`ref` is a path, or the name of a saved or shipped recording."""
     check_teachable(rules_name)
-    paths = [Path(ref)] if os.path.isfile(ref) else [entry.path for entry in _named(ref, library)]  # noqa: PTH113
-    if not paths:
-        known = [entry.name for entry in list_recordings(library)]
-        hint = f"; {suggestion(ref, known)}" if known else ""
-        raise NeroError(f"{ref[:200]}: there is no such file, and no recording has this name{hint}")
-    recording = read_recording(paths[0])
+    recording = read_recording(path := library.locate(RECORDINGS, ref))
     if recording.rules != rules_name:
-        raise NeroError(f'{paths[0]}: it was made under the "{recording.rules}" rules, not "{rules_name}"')
+        raise NeroError(f'{path}: it was made under the "{recording.rules}" rules, not "{rules_name}"')
     return recording
-
-
-def _named(name: str, library: Library) -> list[Entry]:
-    entries = sorted(list_recordings(library), key=lambda entry: bool(entry.problem))
-    return [entry for entry in entries if fold(entry.name) == fold(name)]
-
-
-def _entry(path: Path) -> Entry:
-    try:
-        recording = read_recording(path)
-    except NeroError as error:
-        return Entry(path.stem, path, problem=str(error))
-    return Entry(recording.name, path, rules=recording.rules, trained_seconds=recording.seconds)

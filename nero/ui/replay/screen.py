@@ -9,7 +9,6 @@ import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import REPLAY_SUFFIX, Replay, read_replay, write_replay
-from nero.files.library import free_path
 from nero.files.preferences import read_preferences
 from nero.ui.app import App
 from nero.ui.battle.display import GESTURES, BattleDisplay
@@ -143,8 +142,8 @@ class ReplayScreen(Screen):
         self.seek(next((stop for stop in stops if (stop - now) * direction > 0), self.tick))
 
     def _save(self) -> None:
-        path = free_path(_folder(self.app), self.replay.title, REPLAY_SUFFIX)
-        write_replay(self.replay, path)
+        folder, replay = _folder(self.app).name, self.replay
+        path = self.app.library.add(folder, replay.title, REPLAY_SUFFIX, lambda to: write_replay(replay, to))
         self._saved = True
         self.app.toast(f"Saved as “{path.stem}”, under Replays in the main menu.")
 

@@ -7,7 +7,8 @@ from statistics import mode
 from nero.arena.rulebook import STANDARD
 from nero.battle.results import read_results
 from nero.battle.tournament import Tournament, files_in
-from nero.files.library import Entry, safe_stem, team_entry
+from nero.files.library import Entry, team_entry
+from nero.files.naming import safe_stem
 from nero.ui.app import App
 from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.kit import theme

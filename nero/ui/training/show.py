@@ -5,7 +5,7 @@ import dataclasses
 import pygame
 
 from nero.files.library import Entry
-from nero.training.demonstration.files import free_recording_name, list_recordings, save_recording
+from nero.training.demonstration.files import RECORDINGS, save_recording
 from nero.training.demonstration.recording import DRIVER, Recorder
 from nero.training.lessons import Lesson
 from nero.ui.field.senses import draw_senses
@@ -45,7 +45,7 @@ class ShowScreen(Screen):
         self._pilot, self._view, self._clock = Pilot(), FieldView(), TickClock(self._run)
         self._view.selected = DRIVER
         self._mirror: bool | None = None
-        self._entries = list_recordings(self.app.library)
+        self._entries = self.app.library.entries(RECORDINGS)
         in_use = trainer.tutor.recordings if trainer.tutor else ()
         self._ticked = [entry.name for entry in self._entries if entry.name in in_use]
 
@@ -114,7 +114,7 @@ class ShowScreen(Screen):
             for entry in self._own:
                 self.app.library.delete_team(entry)
                 self._ticked.remove(entry.name)
-            self._entries = list_recordings(self.app.library)
+            self._entries = self.app.library.entries(RECORDINGS)
 
         text = f"Plans that use {', '.join(entry.name for entry in self._own)} will no longer run."
         self.app.push(Confirm(self.app, "Delete the recordings?", text, "Delete", delete, danger=True))
@@ -168,7 +168,7 @@ class ShowScreen(Screen):
             save_recording(recording, self.app.library, overwrite)
             self._teach([*self._ticked, name])
 
-        name = free_recording_name(self._session.level.name or "Drive", self.app.library)
+        name = self.app.library.free_name(RECORDINGS, self._session.level.name or "Drive")
         ask_and_save(self.app, "recording", name, save)
 
     def _teach(self, names: list[str]) -> None:
