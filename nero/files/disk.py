@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,10 +14,10 @@ MEGABYTE = 2**20
 
 @contextmanager
 def explained(path: Path, failure: str) -> Iterator[None]:
-    """Turn the system's errors into "PATH: FAILURE: cause"."""
+    """Turn the system's errors, and ValueError, into "PATH: FAILURE: cause"."""
     try:
         yield
-    except (OSError, ValueError) as error:  # The latter for a path that no system allows.
+    except (OSError, ValueError) as error:
         raise NeroError(f"{path}: {failure}: {getattr(error, 'strerror', None) or error}") from None
 
 
@@ -42,7 +43,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     with explained(path, "cannot be read"):
         size = path.stat().st_size
         if not path.is_file():
-            raise NeroError(f"{path}: this is {'a folder, ' if path.is_dir() else ''}not a file")
+            raise ValueError(f"this is {'a folder, ' if path.is_dir() else ''}not a file")
         check_size(size, limit)
         return path.read_bytes()
 
@@ -57,21 +58,16 @@ def decode_text(data: bytes) -> str:
 def check_writable(path: Path) -> None:
     """Fail now rather than after the long job whose result goes to `path`."""
     with explained(path, "cannot be saved"):
-        if path.exists() and not path.is_file():
-            raise NeroError(f"{path}: cannot be saved: this is a folder or a device, not a file")
-        folder = next((above for above in _real(path).parents if above.exists()), path)
-        if not folder.is_dir():
-            raise NeroError(f"{path}: cannot be saved: {folder} is not a folder")
-        for place in (path, folder):  # A save makes a new file beside the old one.
-            if place.exists() and not os.access(place, os.W_OK):
-                raise NeroError(f"{path}: cannot be saved: {place} is read-only")
+        target = _target_of(path)
+        folder = next(above for above in target.parents if above.exists())
+        with tempfile.TemporaryDirectory(prefix=".nero-", dir=folder) as trial:  # Asking can mislead.
+            Path(trial, target.name).touch()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
     """After a kill, a full disk or a power cut, `path` holds either all of `data` or what it held before."""
-    check_writable(path)
     with explained(path, "cannot be saved"):
-        target = _real(path)
+        target = _target_of(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".nero-{secrets.token_hex(8)}.tmp")
         try:
@@ -90,6 +86,13 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.close(folder)
 
 
-def _real(path: Path) -> Path:
-    """A save goes through a symbolic link, not over it. `Path.resolve` would raise on a loop of them."""
-    return Path(os.path.realpath(path))
+def _target_of(path: Path) -> Path:
+    """A save goes through a symbolic link, not over it, and replaces only a file that may be changed."""
+    if path.exists() and not path.is_file():
+        raise ValueError("this is a folder or a device, not a file")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise ValueError("it is read-only")
+    target = Path(os.path.realpath(path))  # `Path.resolve` would raise on a loop of links.
+    if blocker := next(filter(is_file, target.parents), None):
+        raise ValueError(f"{blocker} is not a folder")
+    return target

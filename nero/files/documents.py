@@ -15,7 +15,7 @@ import tomli_w
 
 from nero.errors import blaming
 from nero.files.disk import MEGABYTE, check_size, decode_text, read_bytes, write_atomically
-from nero.files.schema import conform
+from nero.files.schema import conform, convert
 
 T = TypeVar("T")
 
@@ -72,8 +72,8 @@ def encode_toml(document: msgspec.Struct, format: int, source: Path | str) -> by
 def encode_json(document: msgspec.Struct, format: int, source: Path | str) -> bytes:
     """One top-level key a line."""
     with blaming(source):
-        # Conforming also turns 5 into 5.0 where the schema says so, as reading does: the bytes then repeat.
-        table = {"format": format, **_table(conform(_table(document), type(document)))}
+        # Converting also turns 5 into 5.0 where the schema says so, as reading does: the bytes then repeat.
+        table = {"format": format, **_table(convert(_table(document), type(document)))}
         data = b"{\n%b\n}\n" % b",\n".join(msgspec.json.encode({key: table[key]})[1:-1] for key in table)
         check_json_size(data)
     return data
@@ -95,7 +95,7 @@ def _table(document: msgspec.Struct) -> dict[str, Any]:
     def from_numpy(scalar: Any) -> Any:
         return scalar.item()
 
-    return dict(msgspec.to_builtins(document, enc_hook=from_numpy))
+    return dict(msgspec.to_builtins(document, builtin_types=(msgspec.Raw,), enc_hook=from_numpy))
 
 
 def _compact(toml: str) -> str:
@@ -151,7 +151,7 @@ def _take_format(table: Any, newest: int) -> None:
     if key is None:
         raise ValueError(f'it has no "format" key at the top; a NERO file of this kind has format {newest}')
     try:
-        found = conform(table.pop(key), _FormatNumber)
+        found = convert(table.pop(key), _FormatNumber)
     except ValueError:
         raise ValueError(f'"format" must be a whole number, such as {newest}') from None
     if found > newest:

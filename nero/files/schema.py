@@ -3,7 +3,7 @@
 import difflib
 import functools
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -36,10 +36,14 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 
 def conform(data: Any, schema: type[T]) -> T:
-    """Raise ValueError, saying where and why, unless `data` fits `schema`."""
+    """Raise ValueError, saying where and why, unless `data` fits `schema` once its words are respelt."""
+    return convert(_tidy(data, _type_info(schema), ""), schema)  # type: ignore[arg-type]
+
+
+def convert(data: Any, schema: type[T]) -> T:
+    """The same, but faster, for data that nobody typed."""
     try:
-        # Not strict, so that a number in quotes is that number.
-        return msgspec.convert(_tidy(data, _type_info(schema), ""), schema, strict=False)  # type: ignore[arg-type]
+        return msgspec.convert(data, schema, strict=False)  # Not strict: a number in quotes is that number.
     except msgspec.ValidationError as error:
         raise ValueError(_reword(str(error))) from None
 
@@ -64,8 +68,19 @@ def _tidy(value: Any, expected: inspect.Type, where: str) -> Any:
             return choices[fold(value)]
         case inspect.CollectionType(), list() if _has_words(expected.item_type):
             if len(value) <= (expected.max_length or len(value)):
-                return [_tidy(item, expected.item_type, f"{where}[{i}]") for i, item in enumerate(value)]
+                return _tidy_items(value, [expected.item_type] * len(value), where)
+        case inspect.TupleType(), list() if len(value) == len(expected.item_types):
+            return _tidy_items(value, expected.item_types, where)
+        case inspect.StructType(array_like=True), list() if len(value) == len(expected.fields):
+            return _tidy_items(value, [field.type for field in expected.fields], where)
     return value
+
+
+def _tidy_items(items: list[Any], expected: Sequence[inspect.Type], where: str) -> list[Any]:
+    return [
+        _tidy(item, expected[i], f"{where}[{i}]") if isinstance(item, dict | list | str) else item
+        for i, item in enumerate(items)
+    ]
 
 
 def _has_words(expected: inspect.Type) -> bool:
@@ -77,7 +92,7 @@ def _has_words(expected: inspect.Type) -> bool:
     )
 
 
-def _tidy_table(table: dict[str, Any], expected: Iterable[inspect.Field], where: str) -> dict[str, Any]:
+def _tidy_table(table: dict[str, Any], expected: Sequence[inspect.Field], where: str) -> dict[str, Any]:
     fields = {field.encode_name: field.type for field in expected}
     tidied = {}
     for key, value in table.items():

@@ -5,7 +5,7 @@ loading. A later version may therefore add and reorder sensors.
 """
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Generic, TypeAlias, TypeVar
 
@@ -31,6 +31,7 @@ from nero.neat.genome import (
     Genome,
     check_genome,
     make_genome,
+    sort_genes,
 )
 
 TEAM_FORMAT = 1
@@ -54,14 +55,20 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]
     milestones: Annotated[tuple[Brain, ...], Meta(max_length=MAX_BRAINS)] = ()
 
+    def __post_init__(self) -> None:
+        if self.origins and len(self.origins) != len(self.brains):
+            raise ValueError(f"it has {len(self.brains)} brains but {len(self.origins)} origins")
+
 
 class TeamFile(_Contents[Links], kw_only=True):
     """A brain is a list of links, each [source, target, weight, recurrent, enabled]."""
 
 
-class _Skim(_Contents[msgspec.Raw], kw_only=True, forbid_unknown_fields=True):
-    """A team file with its brains left unparsed."""
+class _Packed(_Contents[msgspec.Raw], kw_only=True):
+    """A team file with each brain as JSON text."""
 
+
+class _Skim(_Packed, kw_only=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1, le=TEAM_FORMAT)]
 
 
@@ -100,9 +107,17 @@ def decode_team(data: bytes, source: Path | str) -> Team:
 
 def encode_team(team: Team, source: Path | str) -> bytes:
     """The same team always gives the same bytes. `source` names it in errors."""
+
+    def packed(genomes: Sequence[Genome], kind: str) -> Iterator[msgspec.Raw]:
+        """One at a time, so that an autosave lets the window's thread run in between."""
+        for number, genome in enumerate(genomes, 1):
+            with blaming(f"{kind} {number} is damaged"):
+                check_genome(sort_genes(genome), len(rules.input_names), len(rules.output_names))
+            yield msgspec.Raw(msgspec.json.encode(genome.tolist()))
+
     with blaming(source):
         rules = rules_named(team.rules)
-        contents = TeamFile(
+        contents = _Packed(
             name=team.name,
             rules=team.rules,
             arithmetic=rules.arithmetic.name,
@@ -111,10 +126,9 @@ def encode_team(team: Team, source: Path | str) -> bytes:
             outputs=tuple(rules.output_names),
             origins=team.origins,
             level=team.level,
-            brains=tuple(genome.tolist() for genome in team.brains),
-            milestones=tuple(genome.tolist() for genome in team.milestones),
+            brains=tuple(packed(team.brains, "brain")),
+            milestones=tuple(packed(team.milestones, "milestone")),
         )
-        _team(contents)
     return encode_json(contents, TEAM_FORMAT, source)
 
 
@@ -132,10 +146,8 @@ def _team(contents: TeamFile) -> Team:
         for end in (genes["source"], genes["target"]):
             named = end < FIRST_HIDDEN
             end[named] = numbers[end[named]]
-        return make_genome(genes.tolist())
+        return sort_genes(genes)
 
-    if contents.origins and len(contents.origins) != len(contents.brains):
-        raise ValueError(f"it has {len(contents.brains)} brains but {len(contents.origins)} origins")
     return Team(
         name=contents.name,
         brains=tuple(genome(links, f"brain {i}") for i, links in enumerate(contents.brains, 1)),
