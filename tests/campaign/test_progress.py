@@ -1,7 +1,7 @@
 import pytest
 
 from nero.campaign.mission import shipped_missions
-from nero.campaign.progress import Campaign
+from nero.campaign.progress import Campaign, read_progress
 from nero.errors import NeroError
 from nero.files.library import Library
 
@@ -42,3 +42,13 @@ def test_a_damaged_file_is_named_and_never_overwritten(home, random_team):
     with pytest.raises(NeroError, match=r"progress\.toml"):
         campaign.record(SECOND, 1, random_team("Owls", 3, 0))
     assert path.read_text() == "format = 1\n[stars"
+
+
+def test_a_mistyped_mission_is_named_and_one_from_elsewhere_is_kept(home, random_team):
+    (path := home / "campaign" / "progress.toml").parent.mkdir(parents=True)
+    path.write_text("format = 1\n[stars]\nFirst_Steps = 2\nmoon-base = 1")
+    opened().record(SECOND, 1, random_team())
+    assert read_progress(path).stars == {"first-steps": 2, "moon-base": 1, "flags": 1}
+    path.write_text("format = 1\n[stars]\nfrist-steps = 2")
+    with pytest.raises(NeroError, match='"frist-steps"; did you mean "first-steps"'):
+        opened()

@@ -1,22 +1,29 @@
 """Kills, full disks, read-only folders and two copies of the game never cost a team."""
 
 import dataclasses
-import errno
+import itertools
 import multiprocessing
 import os
-import random
 import shutil
+import signal
 import sys
 import time
+from functools import partial
 
 import pytest
 
+from nero.campaign.mission import shipped_missions
+from nero.campaign.progress import Campaign
 from nero.errors import NeroError
 from nero.files import library as library_module
 from nero.files.autosave import Autosave, abandoned
+from nero.files.disk import check_writable, write_atomically
 from nero.files.library import Library, NameTaken
-from nero.files.teams import read_team, write_team
+from nero.files.preferences import Preferences, change_preferences, read_preferences
+from nero.files.teams import encode_team, read_team, write_team
+from nero.training.demonstration.files import RECORDINGS, find_recording, save_recording
 
+NOBODY = 65534  # A user with no rights.
 # Forked processes start in milliseconds, which is what makes hundreds of kills affordable.
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="forks")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -36,28 +43,70 @@ def own(library):
     return [entry for entry in library.teams() if not entry.shipped]
 
 
-@needs_fork
-def test_two_hundred_kills_during_saves_leave_the_team_whole(random_team):
-    library, versions = Library(), [random_team("Mine", brains) for brains in (1, 2)]
-    path = library.save_team(versions[0])
+def kill_during(action, step):
+    """Run `action` in another process, and kill that so many calls and returns after it begins to write.
 
-    def keep_saving(ready):
+    False if the action ends first.
+    """
+
+    def run(ready):
+        steps = itertools.count()
+
+        def wait(frame, event, argument):
+            if frame.f_code is write_atomically.__code__:
+                sys.setprofile(count)
+
+        def count(frame, event, argument):
+            if next(steps) == step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
         ready()
-        while True:
-            for team in random.sample(versions, 2):
-                library.save_team(team, overwrite=True)
+        sys.setprofile(wait)
+        action()
+        os._exit(0)
 
-    sizes = set()
-    for delay in range(200):
-        process = start(keep_saving)
-        time.sleep(delay / 20_000)
-        process.kill()
-        process.join()
-        assert process.exitcode < 0
-        sizes.add(len(read_team(path).brains))
-    assert sizes <= {1, 2}
-    assert [entry.path for entry in own(library)] == [path]
-    assert library.save_team(versions[1], overwrite=True) == path
+    (process := start(run)).join()
+    assert process.exitcode in (0, -signal.SIGKILL)
+    return process.exitcode != 0
+
+
+def steps_of_writing(action):
+    codes, writing = [], write_atomically.__code__
+    sys.setprofile(lambda frame, event, argument: codes.append(frame.f_code))
+    action()
+    sys.setprofile(None)
+    return len(codes) - codes[::-1].index(writing) - codes.index(writing)
+
+
+@needs_fork
+def test_two_hundred_kills_spread_over_a_save_leave_the_old_team_or_the_new(random_team):
+    library, teams = Library(), [random_team("Mine", brains) for brains in (1, 2)]
+    old, new = (encode_team(team, "") for team in teams)
+    path = library.save_team(teams[0])
+    save = partial(library.save_team, teams[1], overwrite=True)
+    steps, outcomes = steps_of_writing(save), set()
+    for kill in range(200):
+        path.write_bytes(old)
+        assert kill_during(save, kill * steps // 200)
+        drafts = list(path.parent.glob(".nero-*"))
+        outcomes.add((path.read_bytes(), bool(drafts)))
+        assert [entry.path for entry in own(library)] == [path]
+        for draft in drafts:
+            draft.unlink()
+    assert outcomes == {(old, False), (old, True), (new, False)}  # Before, amid and after the writing.
+
+
+@needs_fork
+def test_a_kill_during_a_rename_leaves_the_team_under_one_name_or_both(tmp_path, random_team):
+    outcomes = set()
+    for step in itertools.count(0, 25):
+        library = Library(tmp_path / str(step))
+        library.save_team(random_team("Old", 1))
+        killed = kill_during(partial(library.rename_team, own(library)[0], "New"), step)
+        outcomes.add(tuple(read_team(entry.path).name for entry in own(library)))
+        if not killed:
+            break
+    assert outcomes == {("Old",), ("New", "Old"), ("New",)}
 
 
 @needs_fork
@@ -78,41 +127,113 @@ def test_a_killed_game_leaves_its_autosave_to_the_next(random_team):
 
 
 @needs_fork
-def test_two_copies_saving_at_once_lose_nothing(random_team):
-    def saver(symbol):
-        def save(ready):
-            ready()
-            for number in range(20):
-                Library().save_team(random_team(f"{number}{symbol}", 1))  # Both want the same file name.
+def test_two_copies_changing_everything_at_once_lose_nothing(home, tmp_path, random_team):
+    missions, team, rounds = shipped_missions(), random_team("Gift", 1), range(4)
+    recording = find_recording("circle", "nero", Library())
+    recording = dataclasses.replace(recording, lives=(recording.lives[0][:2],))
+    write_team(team, tmp_path / "gift")
+    in_step = multiprocessing.get_context("fork").Barrier(2, timeout=30)
 
-        return save
+    def play(copy, ready):
+        ready()
+        library = Library()
+        campaign, autosave = Campaign(library, missions), Autosave(library)
 
-    for process in [start(saver(symbol)) for symbol in "/?"]:
+        def entry(name):
+            return next(entry for entry in own(library) if entry.name == name)
+
+        for n in rounds:
+            name = f"{n}{'/?'[copy]}"  # Both copies want the same file name.
+            for change in (
+                partial(library.save_team, random_team(name, 1)),
+                lambda name=name: library.rename_team(entry(name), f"kept {name}"),
+                lambda name=name: library.undelete(library.delete_team(entry(f"kept {name}"))),
+                partial(library.import_team, tmp_path / "gift"),
+                partial(save_recording, dataclasses.replace(recording, name=name), library),
+                partial(library.add, "logs", "run", ".csv", partial(write_team, team)),
+                partial(campaign.record, missions[2 * n + copy], 2, team),
+                partial(change_preferences, **{("volume", "scale")[copy]: 0.5 + n / 8}),
+                partial(autosave.write, random_team(name, 1)),
+            ):
+                in_step.wait()
+                change()
+            in_step.wait()
+            assert read_preferences() == Preferences(volume=0.5 + n / 8, scale=0.5 + n / 8)
+        autosave.close()
+
+    for process in [start(partial(play, copy)) for copy in range(2)]:
         process.join()
-    assert {entry.name for entry in own(Library())} == {f"{n}{symbol}" for n in range(20) for symbol in "/?"}
+        assert process.exitcode == 0
+    library, names = Library(), {f"{n}{symbol}" for n in rounds for symbol in "/?"}
+    gifts = {"Gift", *(f"Gift {n}" for n in range(2, 9))}
+    assert {entry.name for entry in own(library)} == gifts | {f"kept {name}" for name in names}
+    assert {entry.name for entry in library.entries(RECORDINGS) if not entry.shipped} == names
+    assert len(list((home / "logs").iterdir())) == 8
+    assert {Campaign(library, missions).stars(mission) for mission in missions[:8]} == {2}
+    assert {entry.name for entry in abandoned(library)} == {"3/", "3?"}
 
 
-def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, random_team, monkeypatch):
+@needs_fork
+def test_a_disk_that_fills_in_mid_write_leaves_the_old_file_and_no_litter(tmp_path, random_team):
+    import resource
+
     write_team(random_team("Old"), path := tmp_path / "team")
 
-    def full(descriptor):
-        os.ftruncate(descriptor, 100)
-        raise OSError(errno.ENOSPC, "No space left on device")
+    def save(ready):
+        ready()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))  # The system then refuses the 1,001st byte.
+        with pytest.raises(NeroError, match="team: cannot be saved: File too large"):
+            write_team(random_team("New"), path)
 
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(NeroError, match="team: cannot be saved: No space left"):
-        write_team(random_team("New"), path)
+    (process := start(save)).join()
+    assert process.exitcode == 0
     assert read_team(path).name == "Old"
     assert list(tmp_path.iterdir()) == [path]
 
 
+@needs_fork
+@pytest.mark.parametrize("mode", [0o555, 0o000], ids=["read-only", "private"])
+def test_a_library_that_is_not_ours_to_change_is_explained(tmp_path, random_team, mode):
+    team, missions = random_team("Mine"), shipped_missions()
+    path = Library().save_team(team)
+
+    def play(ready):
+        ready()
+        os.chdir(tmp_path)
+        os.environ["NERO_HOME"] = "home"
+        if os.getuid() == 0:  # Root may write anywhere.
+            os.setuid(NOBODY)
+        library = Library()
+        assert (len(own(library)), abandoned(library)) == (bool(mode), [])
+        assert read_preferences() == Preferences()
+        for change in (
+            partial(library.save_team, team, overwrite=True),
+            partial(check_writable, path.relative_to(tmp_path)),
+            partial(change_preferences, muted=True),
+            partial(Campaign(library, missions).record, missions[0], 1, team),
+        ):
+            with pytest.raises(NeroError, match=r"Permission denied|read-only"):
+                change()
+
+    tmp_path.chmod(0o755)
+    path.chmod(0o666)
+    for folder in path.parents[:2]:
+        folder.chmod(mode)
+    (process := start(play)).join()
+    for folder in path.parents[1::-1]:
+        folder.chmod(0o755)
+    assert process.exitcode == 0
+
+
 def test_folders_and_devices_are_never_replaced(tmp_path, random_team):
     (tmp_path / "plain").touch()
-    paths = [tmp_path, tmp_path / "plain" / "team"]
+    paths = [tmp_path, tmp_path / "plain" / "team", tmp_path / "new" / ("x" * 300)]
     if hasattr(os, "mkfifo"):
         os.mkfifo(tmp_path / "pipe")
         paths.append(tmp_path / "pipe")
     for path in paths:
+        with pytest.raises(NeroError, match="cannot be saved"):
+            check_writable(path)
         with pytest.raises(NeroError, match="cannot be saved"):
             write_team(random_team(), path)
 

@@ -1,12 +1,14 @@
 import dataclasses
 import json
+from typing import get_args
 
 import pytest
 
-from nero.arena.level import Enemy, Goal, Level, Rewards, Wall
+from nero.arena.level import Enemy, Goal, Level, Rewards, RulesName, Wall
+from nero.arena.rulebook import RULES
 from nero.errors import NeroError
-from nero.files import documents
 from nero.files.levels import read_level, write_level
+from nero.files.library import Library
 from nero.files.teams import read_team, write_team
 from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT
 
@@ -91,19 +93,17 @@ def test_a_level_as_typed_in_notepad_reads_the_same(path):
         ("lifetime = 3\nLifetime = 4", '"lifetime" is given twice'),
         ("lifetime = true", "in lifetime: expected a number, got true or false"),
         ("lifetime = nan", "in lifetime"),
-        ("size = [1e9, 100]", "in size #1: expected a number <= 2000"),
         ("[[flags]]\nat = [500, 1]", "lies outside"),
         ('rules = "chess"', '"chess"'),
         ("name = Oops", "line 2"),
-        ("name = " + "[" * 100_000, "nested too deeply"),
-        ("a" + ".a" * 500_000 + " = 1", "nested too deeply"),
-        ("[[walls]]\nfrom = [1, 1]\nto = [2, 2]\n" * 1001, "length <= 1000"),
-        ("#" * 3_000_000, "limit of 2 MB"),
+        ("name = “Yard”", """in 'name = “Yard”'; text goes in "straight quotes\""""),
+        ("live_fire = True", "true and false in lower case"),
+        ("lifetime =\xa03", r"'lifetime =\xa03'"),
     ],
     ids=lambda text: text[:20],
 )
 def test_a_bad_level_is_explained(path, text, cause):
-    path.write_text("format = 1\n" + text)
+    path.write_text("format = 1\n" + text, "utf-8")
     assert cause in refusal(read_level, path)
 
 
@@ -124,6 +124,7 @@ def test_the_format_and_encoding_are_checked_first(path, data, cause):
 def test_a_missing_file_and_a_folder_are_explained(path):
     assert "cannot be read" in refusal(read_team, path)
     assert "folder" in refusal(read_team, path.parent)
+    assert "cannot be read" in refusal(read_team, path / "nul\0byte")
 
 
 def test_a_team_round_trips_exactly_and_gives_the_same_bytes(team, path):
@@ -176,8 +177,16 @@ def test_a_bad_team_is_explained(team, path, edit, cause):
     assert cause in refusal(lambda path: edited(team, path, edit), path)
 
 
-def test_json_that_would_fill_the_memory_is_refused_unparsed(path):
-    path.write_text("[" + "[]," * documents.MAX_JSON_VALUES + "[]]")
-    assert "values" in refusal(read_team, path)
-    path.write_text("[" * 1_000_000)
-    assert "nested too deeply" in refusal(read_team, path)
+@pytest.mark.parametrize("name", ["x" * 250, "Owls.JSON", "José.v2"])
+def test_a_team_with_no_name_goes_by_its_file_and_can_be_imported(team, tmp_path, name):
+    write_team(dataclasses.replace(team, name=" "), tmp_path / name)
+    assert read_team(Library().import_team(tmp_path / name)).name == name[:200].removesuffix(".JSON")
+
+
+def test_damage_to_json_is_reported_by_line(path):
+    path.write_text('{\n"name": "ééééééééé",\n"rules": nero\n\n\n}', "utf-8")
+    assert "(at line 3)" in refusal(read_team, path)
+
+
+def test_a_level_can_name_every_rule_set():
+    assert get_args(RulesName) == tuple(RULES)

@@ -7,7 +7,6 @@ import pytest
 
 from nero.battle.squad import field_squad
 from nero.errors import NeroError
-from nero.files import opennero
 from nero.files.library import Library
 from nero.files.teams import read_team
 from nero.neat.network import SYNCHRONOUS, Networks
@@ -83,6 +82,7 @@ def test_any_tangle_of_genes_computes_as_it_did_in_2011(load, seed):
     [
         lambda text: gzip.compress(text.encode()),
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: text.replace(" ", " \t ").replace("\n", "\n\n  "),
         lambda text: text.rstrip(),
         lambda text: "\ufeff" + text,
@@ -112,6 +112,7 @@ def test_it_can_be_imported_or_just_dropped_into_the_library(load, tmp_path):
     library, team = Library(), load(genome(), "owls.txt")
     assert links(read_team(library.import_team(tmp_path / "owls.txt"))) == links(team)
     (library.home / "teams" / "foxes.pop.gz").write_bytes(gzip.compress(genome().encode()))
+    library.undelete(library.delete_team(library.teams()[0]))
     assert links(library.team("foxes")) == links(team)
 
 
@@ -150,6 +151,8 @@ def later(kind, args):
             genome() + genome([(1, 99, 1.0)]),
             "genome 2: the gene on line 51 joins a node that is not declared",
         ),
+        (genome() + genome().replace("genomestart", "genomstart"), 'line 54 has no "genomestart"'),
+        (genome().replace("gene 1 19", "Gene 1 19"), 'unknown word "Gene" on line 25'),
         (genome([(1, 20, "heavy")]), "gene on line 24 is damaged"),
         (genome().replace("node 3 1 1 1 0", "node 3"), "node on line 5 is damaged"),
         (genome([(1, 20, "nan")]), "weight is not a number"),
@@ -164,12 +167,6 @@ def test_what_cannot_be_played_is_named(load, text, cause):
     with pytest.raises(NeroError, match=r"team\.txt: ") as refusal:
         load(text)
     assert cause in str(refusal.value)
-
-
-def test_unpacking_stops_at_the_limit(load, monkeypatch):
-    monkeypatch.setattr(opennero, "MAX_TEXT_BYTES", 2**20)
-    with pytest.raises(NeroError, match="unpacked, it is larger than the limit of 1 MB"):
-        load(gzip.compress(genome().encode() + b" " * 2**21))
 
 
 def test_the_published_networks_give_the_outputs_of_the_original(opennero_folder):

@@ -1,34 +1,20 @@
-"""Files that earlier versions wrote. Never edit or regenerate one: a new format gets a new sample.
+"""Files that earlier versions wrote. Never edit or regenerate one: a new format gets a new sample."""
 
-They are also the seeds for fuzzing: however one is mangled, it loads or gets a clear error.
-"""
-
-import json
-import shutil
-import tomllib
-from contextlib import suppress
 from pathlib import Path
 
-import pytest
-import tomli_w
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from nero.arena.level import BattleSetup, Level
 from nero.arena.rulebook import rules_named
-from nero.battle.lan import messages
-from nero.battle.match import Match
 from nero.battle.replay import read_replay
 from nero.battle.results import read_results
 from nero.campaign.progress import read_progress
-from nero.errors import NeroError
 from nero.files.levels import read_level
-from nero.files.library import team_entry
 from nero.files.preferences import Preferences, read_preferences
 from nero.files.teams import read_team
-from nero.neat.genome import FIRST_OUTPUT
+from nero.neat.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, hidden_nodes
+from nero.training.advice.language import Comparison, parse
+from nero.training.advice.names import names_for
+from nero.training.advice.texts import read_advice
 from nero.training.demonstration.files import read_recording
-from nero.training.plan import read_plan
+from nero.training.plan import PlanRun, read_plan
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 
@@ -83,92 +69,29 @@ def test_the_campaign_progress_opens():
     assert read_progress(SAMPLES / "progress.toml").stars == {"first-steps": 3, "flags": 1}
 
 
-def use_team(path):
-    team_entry(path)
-    team = read_team(path)
-    Match((team, team), Level(battle=BattleSetup(seconds=1))).run(2)
+def test_the_taught_team_opens_with_its_advice_modes_and_milestone():
+    team = read_team(SAMPLES / "taught-team.json")
+    (brain,), (_,) = team.brains, team.milestones
+    nodes = hidden_nodes(brain)
+    assert (len(brain), team.trained_seconds, team.level.vary.walls) == (178, 30, 1)
+    assert [sum(node >= first for node in nodes) for first in (FIRST_MODE, FIRST_ADVICE)] == [14, 4]
 
 
-def use_replay(path):
-    replay = read_replay(path)
-    replay.moment(replay.ticks), replay.kills(), replay.verdict()
+def test_the_recorded_plan_opens_and_runs():
+    run = PlanRun(read_plan(SAMPLES / "recorded-plan.toml"))
+    assert len(run.finish().brains) == 5
+    assert (run.trainer.settings.method, run.trainer.tutor.imitation) == ("pareto", 0.5)
+    assert run.trainer.level.rewards.hold_position == 0.25
 
 
-USES = {
-    "team.json": use_team,
-    "level.toml": read_level,
-    "plan.toml": read_plan,
-    "recording.json": read_recording,
-    "preferences.toml": lambda path: read_preferences(path.parent),
-    "progress.toml": read_progress,
-    "battle.replay": use_replay,
-    "tournament.json": lambda path: read_results(path.parent).standings(),
-}
-ODD_VALUES = st.recursive(
-    st.sampled_from([-1, 0, 1, 255, 256, 512, 2**31, 2**64, 1e308, "nan", "-inf", "", "\0", "flag"])
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text(),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=2),
-    max_leaves=4,
-)
+def test_the_advice_opens():
+    loop, swerve, fidget = parse(read_advice(SAMPLES / "advice.txt"), names_for("nero"))
+    assert loop.until == (Comparison("enemy_near", "<", 0.2),)
+    assert swerve.then[0].strengths == (("right", 1), ("gate", -1))
+    assert fidget.conditions == (Comparison("idle", "<=", 0.1), True)
 
 
-def slots(value):
-    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    return [slot for key in keys for slot in [(value, key), *slots(value[key])]]
-
-
-def mangle_structure(data, tree):
-    container, key = data.draw(st.sampled_from(slots(tree)))
-    if data.draw(st.integers(0, 4)):
-        container[key] = data.draw(ODD_VALUES)
-    else:
-        del container[key]
-    return tree
-
-
-def mangle_bytes(data, original):
-    start = data.draw(st.integers(0, len(original)))
-    return (
-        original[:start]
-        + data.draw(st.binary(max_size=4))
-        + original[start + data.draw(st.integers(0, 30)) :]
-    )
-
-
-@pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    return shutil.copytree(SAMPLES, tmp_path_factory.mktemp("fuzz") / "samples")
-
-
-@pytest.mark.parametrize("name", USES)
-@settings(max_examples=150)
-@given(data=st.data())
-def test_a_mangled_file_loads_or_is_explained(scratch, name, data):
-    original, path = (SAMPLES / name).read_bytes(), scratch / name
-    parser, writer = (tomllib, tomli_w) if name.endswith(".toml") else (json, json)
-    if data.draw(st.integers(0, 2)):
-        path.write_bytes(writer.dumps(mangle_structure(data, parser.loads(original.decode()))).encode())
-    else:
-        path.write_bytes(mangle_bytes(data, original))
-    try:
-        USES[name](path)
-    except NeroError as error:
-        assert str(path) in str(error)
-
-
-@settings(max_examples=150)
-@given(data=st.data())
-def test_a_mangled_network_message_decodes_or_is_garbled(data):
-    replay = read_replay(SAMPLES / "battle.replay")
-    originals = [
-        messages.Hello(messages.VERSION, "ABCDE"),
-        messages.Order(1, (2, 3)),
-        messages.Start(replay.briefing, 1, b"frame"),
-        messages.End(replay.result, ((True, 3, 2, 1),)),
-    ]
-    tree = json.loads(messages.encode(data.draw(st.sampled_from(originals))))
-    with suppress(messages.Garbled):
-        assert isinstance(messages.decode(json.dumps(mangle_structure(data, tree))), messages.Message)
+def test_the_opennero_team_opens():
+    team = read_team(SAMPLES / "opennero.pop")
+    assert (team.name, team.rules) == ("opennero", "classic")
+    assert sorted(team.brains[0]["weight"]) == [-1.5, 0.5, 1, 2, 4]

@@ -263,10 +263,16 @@ def test_repeated_advice_adds_nothing_and_a_new_strength_replaces_the_old():
 
 
 def test_rules_mean_the_same_however_they_are_typed(tmp_path):
-    clean = compile_advice("if on_target > 0.5 and drive' < 1 then output fire 1 turn -0.5", "nero")
-    typed = "\ufeff// Shoot\r\n{IF On_Target>.5\tAND drive’<1 Then {Output FIRE +1, turn -.5}} # done\r\n"
+    clean = compile_advice("if on_target >= 0.5 and drive' < 1 then output fire 1 turn -0.5", "nero")
+    typed = "\ufeff// À vue\r\n{IF On_Target≥.5\tAND drive’<1 Then\xa0{Output FIRE +1, turn –.5}} # done"
     (tmp_path / "my rules").write_bytes(typed.encode())
     assert compile_advice(find_advice(str(tmp_path / "my rules"), "nero"), "nero").tolist() == clean.tolist()
+
+
+def test_advice_that_is_not_utf_8_is_refused_with_the_remedy(tmp_path):
+    (tmp_path / "rules.txt").write_text("output fire 1 # à vue", "cp1252")
+    with pytest.raises(NeroError, match=r"rules\.txt: .*save it again as UTF-8"):
+        find_advice(str(tmp_path / "rules.txt"), "nero")
 
 
 def test_else_belongs_to_the_nearest_if():
@@ -290,13 +296,15 @@ def test_else_belongs_to_the_nearest_if():
         ("if on_target = 1 then output fire 1", 1, "compare with"),
         ("if wall_ahead' > 0 then output fire 1", 1, "only outputs"),
         ("output fire 1e999", 1, "between -100 and 100"),
+        ("output fire 0,5", 1, "with a point"),
+        ("if bias > 0,5 then output fire 1", 1, "with a point"),
         ("# Nothing", 0, "no rules"),
         ("if true then " * 700 + "output fire 1", 1, "nested"),
         ("{" * 4900 + "output fire 1" + "}" * 4900, 1, "nested"),
         (" " * MAX_CHARACTERS + "output fire 1", 0, "characters"),
         ("".join(f"if bias>.{n} then output fire 1\n" for n in range(100, 400)), 0, "neurons"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_faults_are_explained_at_their_line(text, line, words):
     with pytest.raises(AdviceError, match=words) as caught:

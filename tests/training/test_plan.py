@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from nero.arena.level import Enemy, Level, Rewards, Wall
 from nero.battle.match import play_series
 from nero.errors import NeroError
+from nero.files.levels import write_level
 from nero.files.library import Library
 from nero.training.exam import examine
 from nero.training.plan import Plan, PlanRun, Stage, read_plan, shipped_plans, stage_levels, write_plan
@@ -57,6 +58,7 @@ def test_rivals_can_be_earlier_selves():
         (Stage(1, "nowhere"), "nowhere"),
         (Stage(1, "sandbox", pass_rate=0.5), "no goal"),
         (Stage(1, Level(enemies=(Enemy("rival", (9, 9), teams=("ghosts",)),))), "ghosts"),
+        (Stage(1, Level(enemies=(Enemy("rival", (9, 9), teams=("",)),))), "no such file"),
     ],
 )
 def test_a_bad_stage_is_found_before_training_starts(stage, cause):
@@ -64,10 +66,20 @@ def test_a_bad_stage_is_found_before_training_starts(stage, cause):
         PlanRun(Plan((Stage(1e6, "seek"), stage)))
 
 
-def test_a_level_is_found_beside_its_plan(tmp_path):
-    (tmp_path / "yard.toml").write_text("format = 1\nlifetime = 7\n")
-    (tmp_path / "plan.toml").write_text('format = 1\n[[stages]]\nlevel = "yard.toml"\nseconds = 1\n')
+@pytest.mark.parametrize(
+    "level",
+    ["'my/café.toml'", r"'my\Café.TOML '", '"my/cafe\u0301.toml"', "{ rules = 'NERO', lifetime = 7 }"],
+)
+def test_a_level_is_found_beside_its_plan_or_in_it_however_it_is_typed(tmp_path, level):
+    write_level(Level(lifetime=7), tmp_path / "my" / "café.toml")
+    (tmp_path / "plan.toml").write_text(f"format = 1\n[[stages]]\nlevel = {level}\nseconds = 1\n", "utf-8")
     assert PlanRun(read_plan(tmp_path / "plan.toml")).trainer.level.lifetime == 7
+
+
+def test_an_unknown_plan_gets_a_suggestion():
+    for ref, hint in ("Snippers", 'did you mean "snipers"'), ("x" * 5000, "choose from"):
+        with pytest.raises(NeroError, match=hint):
+            read_plan(ref)
 
 
 def test_a_recorded_plan_trains_the_same_team_again(tmp_path):
