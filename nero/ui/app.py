@@ -6,10 +6,13 @@ Nothing here imports numba, which takes a while to load: the window must be up b
 import functools
 import math
 import os
-from collections.abc import Iterator
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pygame
 
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
     from nero.files.library import Library
     from nero.ui.sound import Sounds
 
+T = TypeVar("T")
+
 DESIGN_SIZE = (1280, 720)  # Larger windows magnify the interface.
 LEAST_SIZE = (1024, 640)
 FRAME_RATE = 60
@@ -35,6 +40,8 @@ _DOUBLE_CLICK = 0.35
 _TOAST = 3.5
 _AWAKE_AFTER_INPUT = 0.7  # Long enough for a tooltip to appear and the camera to settle.
 _IDLE_FRAME = 0.25
+# A frame lets go of the GIL dozens of times, and a busy thread keeps it this long each time.
+_THREAD_TURN = 0.0002
 
 _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
@@ -42,6 +49,7 @@ _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTO
 class App:
     def __init__(self, preferences: Preferences, size: tuple[int, int] = DESIGN_SIZE) -> None:
         pygame.init()
+        sys.setswitchinterval(_THREAD_TURN)
         if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
             raise NeroError("There is no display for the window. `nero --help` lists what works without one.")
         if pygame.display.get_driver() == "x11":
@@ -64,6 +72,8 @@ class App:
         self._toast_time = self._input_time = self._click_time = 0.0
         self._click_place = self.pointer
         self._click_screen: Screen | None = None
+        self.jobs: deque[tuple[Future[Any], Callable[[Any], object]]] = deque()  # See `in_background`.
+        self._worker = ThreadPoolExecutor(1, "background")
         self._clock = pygame.Clock()
         self._layout = ((0, 0), 0.0)
         self._fit_window()
@@ -90,17 +100,20 @@ class App:
         return Box((0, 0), [math.ceil(length / self.scale) for length in self.surface.get_size()])
 
     def push(self, screen: Screen) -> None:
-        if self.top:
-            self.top.manager.set_focus_set(None)
-            self.top.covered()
+        if below := self.top:
+            below.manager.set_focus_set(None)
         screen.rebuild()
         self.screens.append(screen)
+        self._drop_old_toast(screen)
+        if below:
+            below.covered()
 
     def close(self, screen: Screen) -> None:
         """Close a screen and all that lie above it."""
         while screen in self.screens:
             leaving = self.screens.pop()
             leaving.manager.set_focus_set(None)
+            self._drop_old_toast(leaving)
             with self.reporting_errors():
                 leaving.closing()
         if self.top:
@@ -112,6 +125,15 @@ class App:
     def toast(self, text: str) -> None:
         """Show a short notice that needs no answer."""
         self.toast_text, self._toast_time = text, self.time
+
+    def _drop_old_toast(self, screen: Screen) -> None:
+        """A toast belongs to its screen, unless the very action that changes the screen has raised it."""
+        if not screen.overlay and self._toast_time < self.time:
+            self.toast_text = ""
+
+    def in_background(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Do a job on another thread, and give `then` its result in a later frame. Quitting waits."""
+        self.jobs.append((self._worker.submit(job), then))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -131,6 +153,7 @@ class App:
     def shut_down(self) -> None:
         while self.screens:
             self.screens.pop().closing()
+        self._worker.shutdown()
         self.window.destroy()
 
     def next_frame(self) -> None:
@@ -143,9 +166,13 @@ class App:
         self.time += seconds
         self.pointer_rest += seconds
         self._fit_window()
-        for event in events:
+        for event in _merge_motions(events):
             with self.reporting_errors():
                 self._dispatch(event)
+        while self.jobs and self.jobs[0][0].done():
+            job, then = self.jobs.popleft()
+            with self.reporting_errors():
+                then(job.result())
         for screen in self._visible():
             with self.reporting_errors():
                 screen.update(seconds)
@@ -160,9 +187,8 @@ class App:
         return self.screens[max(bases, default=0) :]
 
     def _idle(self) -> bool:
-        return self.time > self._input_time + _AWAKE_AFTER_INPUT and not any(
-            s.animated for s in self._visible()
-        )
+        awake = self.time <= self._input_time + _AWAKE_AFTER_INPUT
+        return not (awake or self.jobs or any(screen.animated for screen in self._visible()))
 
     def _fit_window(self) -> None:
         self.surface = self.window.get_surface()
@@ -231,6 +257,16 @@ class App:
         self.window.flip()
 
 
+def _merge_motions(events: list[pygame.Event]) -> list[pygame.Event]:
+    """A mouse may report a dozen moves in one frame, and a drag would edit the level for each."""
+    merged: list[pygame.Event] = []
+    for event in events:
+        if merged and merged[-1].type == event.type == pygame.MOUSEMOTION:
+            event.rel = tuple(pygame.Vector2(merged.pop().rel) + event.rel)
+        merged.append(event)
+    return merged
+
+
 def _opening_size() -> tuple[int, int]:
     """The design size; less on a small desktop, and two thirds of a large one."""
     pygame.display.init()
@@ -239,14 +275,19 @@ def _opening_size() -> tuple[int, int]:
     return min(width, round(DESIGN_SIZE[0] * zoom)), min(height, round(DESIGN_SIZE[1] * zoom))
 
 
-def main() -> None:
-    from nero.ui.loading import LoadingScreen
-
+def open_app() -> tuple[App, str]:
+    """The window, and why the player's settings could not be used, if so."""
     try:
         preferences, problem = read_preferences(), ""
     except NeroError as error:
         preferences, problem = Preferences(), str(error)
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "NERO"  # Task bars would show the name of the script.
-    app = App(preferences, _opening_size())
+    return App(preferences, _opening_size()), problem
+
+
+def main() -> None:
+    from nero.ui.loading import LoadingScreen
+
+    app, problem = open_app()
     app.push(LoadingScreen(app, problem))
     app.run()

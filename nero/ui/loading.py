@@ -43,7 +43,7 @@ class LoadingScreen(Screen):
 
             self._report(0)
             warm_up(self._report)
-            importlib.import_module("nero.ui.menu")
+            importlib.import_module("nero.ui.menu").prepare(self.app)
             gc.freeze()  # Full collections would walk all of numba's objects, and drop several frames each.
         except Exception as error:
             self._loaded.set_exception(error)

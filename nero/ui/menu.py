@@ -5,6 +5,8 @@ from functools import partial
 
 import pygame
 
+from nero.arena.rulebook import STANDARD
+from nero.training.advice.neurons import compile_advice
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks.screen import BarracksScreen
@@ -12,9 +14,10 @@ from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Label, Panel, Paragraph
 from nero.ui.lan.lobby import LobbyScreen
 from nero.ui.pickers import pick_team
 from nero.ui.replay.screen import pick_replay
@@ -59,6 +62,13 @@ ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
     ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
     ("Quit", "Close the game.", App.quit),
 ]
+
+
+def prepare(app: App) -> None:
+    """Do while loading what is slow the first time only, and would drop frames later."""
+    app.library.teams()
+    app.library.levels()
+    compile_advice("output fire 1", STANDARD.name)
 
 
 class MainMenu(Screen):

@@ -6,9 +6,9 @@ from nero.files.autosave import abandoned
 from nero.files.library import Entry
 from nero.ui.app import App
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import clock_text
-from nero.ui.kit.widgets import Button
 from nero.ui.training.screen import TrainingScreen
 
 

@@ -30,8 +30,9 @@ def ask_and_save(app: App, what: str, name: str, save: Callable[[str, bool], obj
 
 
 def ask_and_write(app: App, title: str, name: str, suffix: str, write: Callable[[Path], object]) -> None:
+    """Ask for a file, and call `write` on another thread."""
+
     def use(path: Path) -> None:
-        write(path)
-        app.toast(f"Saved {path}")
+        app.in_background(lambda: write(path), lambda _: app.toast(f"Saved {path}"))
 
     app.push(PickFile(app, title, (suffix,), use, save_as=name + suffix))

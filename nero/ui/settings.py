@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from nero.files.preferences import Preferences, change_preferences
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Label, choices
+from nero.ui.kit.widgets import Label
 
 if TYPE_CHECKING:
     from nero.ui.app import App

@@ -25,7 +25,11 @@ class Viewer:
         """A window keeps to the speed of the game. Once its user has closed it, nothing more is drawn."""
         if not self._in_window:
             self._draw(self._picture, world, match)
-            return np.ascontiguousarray(pygame.surfarray.array3d(self._picture).swapaxes(0, 1), np.uint8)
+            return (
+                np.frombuffer(pygame.image.tobytes(self._picture, "RGB"), np.uint8)
+                .reshape(*SIZE[::-1], 3)
+                .copy()
+            )
         for event in pygame.event.get() if self._window else ():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.close()

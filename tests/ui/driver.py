@@ -1,10 +1,12 @@
 """Plays the game as a player does: by posting input events, and finding controls by their text."""
 
+from concurrent.futures import wait
+
 import pygame
 
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.listbox import ListBox
 from nero.ui.kit.slider import Slider
-from nero.ui.kit.widgets import Button
 
 FRAME = 1 / 30  # One tick at 1x.
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
@@ -28,6 +30,13 @@ class Driver:
     def frames(self, count=1, seconds=FRAME):
         for _ in range(count):
             self.app.frame(seconds, pygame.event.get())
+            self.settle()
+
+    def settle(self):
+        """Wait for work that is spread over as many frames as this machine needs."""
+        while self.app.jobs or getattr(self.screen, "skipping", None):
+            wait([job for job, _ in self.app.jobs])
+            self.app.frame(0 if self.app.jobs else 1e-6, [])
 
     def until(self, condition, frames=2000):
         for _ in range(frames):

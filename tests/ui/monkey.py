@@ -13,8 +13,8 @@ from nero.errors import NeroError
 from nero.files.library import team_entry
 from nero.files.preferences import Preferences
 from nero.ui.app import App
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.file_dialog import PickFile
-from nero.ui.kit.widgets import Button
 from nero.ui.menu import ENTRIES, MainMenu
 from tests.ui.driver import Driver
 

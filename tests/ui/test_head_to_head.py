@@ -114,7 +114,7 @@ def test_a_clip_is_exported_in_true_time(driver, viewer, tmp_path):
         driver.click(step)
     driver.type("clip")
     driver.press("Enter")
-    driver.until(lambda: driver.screen is viewer)
+    wait(driver, lambda: driver.screen is viewer)
     with Image.open(tmp_path / "clip.gif") as gif:
         delays = [gif.seek(index) or gif.info["duration"] for index in range(gif.n_frames)]
     assert len(delays) == 46

@@ -4,13 +4,14 @@ import pytest
 from nero.errors import NeroError
 from nero.files.preferences import read_preferences
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import AskText, Confirm, Message, Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import Slider
 from nero.ui.kit.speed import TickClock, speed_bar
-from nero.ui.kit.widgets import Button, Label, Panel, Section, TextEntry
+from nero.ui.kit.widgets import Label, Panel, Section, TextEntry
 from nero.ui.menu import MainMenu
 
 

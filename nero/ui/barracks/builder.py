@@ -15,11 +15,12 @@ from nero.ui.barracks.preview import Preview
 from nero.ui.barracks.team_list import TeamList
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Heading, Label, Panel, Section, choices
+from nero.ui.kit.widgets import Heading, Label, Panel, Section
 from nero.ui.saving import ask_and_save
 
 if TYPE_CHECKING:

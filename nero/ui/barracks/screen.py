@@ -18,18 +18,20 @@ from nero.ui.barracks.team_list import TeamList, summary
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import AskText
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph, Section
+from nero.ui.saving import ask_and_write
 from nero.ui.training.screen import TrainingScreen
 
 if TYPE_CHECKING:
     from nero.ui.app import App
 
-_EXAM_BUDGET = 0.008  # Seconds of each frame that go to filling in the skill card.
+_EXAM_BUDGET = 0.006  # Seconds of each frame that go to filling in the skill card.
 
 
 class BarracksScreen(Screen):
@@ -174,11 +176,8 @@ class BarracksScreen(Screen):
         self.app.toast(f"Copied as {self._entry.name}.")
 
     def _ask_export(self) -> None:
-        def export(path: Path) -> None:
-            self.app.library.export_team(self._entry, path)
-            self.app.toast(f"Exported to {path}")
-
-        self.app.push(PickFile(self.app, "Export the team", (".json",), export, save_as=self._entry.name))
+        export = partial(self.app.library.export_team, self._entry)
+        ask_and_write(self.app, "Export the team", self._entry.name, ".json", export)
 
     def _ask_import(self) -> None:
         self.app.push(PickFile(self.app, "Import a team", TEAM_SUFFIXES, self._import))

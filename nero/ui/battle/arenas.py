@@ -14,9 +14,10 @@ from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import choices
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Heading, Panel, choices
+from nero.ui.kit.widgets import Heading, Panel
 
 _MODES = {
     False: ("Destruction", "Destroy the other squad, or have more robots standing when time runs out."),

@@ -14,16 +14,18 @@ from nero.arena.rulebook import rules_named
 from nero.battle.match import damage_dealt
 from nero.battle.replay import Replay
 from nero.ui.battle.orders import Orders
-from nero.ui.battle.territory import draw_scores, draw_targets, swap_sides
+from nero.ui.battle.sides import moment_as_seen
+from nero.ui.battle.territory import draw_scores, draw_targets
 from nero.ui.field import art
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter, clock_text
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Live, Panel, now
+from nero.ui.kit.widgets import Canvas, Heading, Label, Live, Panel, now
 
 AFTERMATH_TICKS = EXPLOSION_TICKS + 10.0  # Between the last shot and the report.
 GESTURES = (
@@ -65,12 +67,9 @@ class BattleDisplay:
             )
 
     def show(self, tick: int, blend: float = 1.0) -> None:
-        moment = self.replay.moment(tick)
+        moment = moment_as_seen(self.replay, tick, self.swapped)
         self.frame, self.holdings = moment.frame, moment.holdings
         self._seconds_left, self._blend = moment.seconds_left, blend
-        self.frame.figures["side"] ^= self.swapped
-        if self.holdings and self.swapped:
-            self.holdings = swap_sides(self.holdings, len(self.platoons[1]))
 
     def build(self, screen: Screen, box: Box) -> Box:
         """Returns the field's box."""

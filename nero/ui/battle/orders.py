@@ -9,8 +9,9 @@ from nero.ui.field.art import SIDE_COLOURS, SIDE_NAMES, hex_code
 from nero.ui.field.points import point_name
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Label, Panel
+from nero.ui.kit.widgets import Label, Panel
 
 _KEYS = (("Q", "E"), ("U", "O"))  # For each team: the next platoon, and its next target.
 

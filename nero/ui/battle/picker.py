@@ -12,8 +12,9 @@ from nero.ui.barracks.team_list import TeamList, summary
 from nero.ui.battle.display import side_header
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Label, Panel
+from nero.ui.kit.widgets import Label, Panel
 
 if TYPE_CHECKING:
     from nero.ui.app import App

@@ -8,9 +8,10 @@ from nero.ui.battle.display import side_header
 from nero.ui.field.art import SIDE_NAMES
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Heading, Paragraph
 
 if TYPE_CHECKING:
     from nero.ui.app import App

@@ -1,6 +1,6 @@
 """A series of battles, watched live, with or without the player driving a robot."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pygame
@@ -12,10 +12,11 @@ from nero.ui.battle.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.battle.result import ResultDialog
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
+from nero.ui.kit.speed import FLAT_OUT, SPEED_BAR_WIDTH, TickClock, speed_bar
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Hotkey, Label, Panel, Section
+from nero.ui.kit.widgets import Hotkey, Label, Panel, Section
 from nero.ui.pilot import CONTROLS, Pilot
 from nero.ui.replay.screen import ReplayScreen
 
@@ -33,12 +34,20 @@ class BattleScreen(Screen):
         self.pilot = Pilot()
         self._driving = driving
         self._aftermath = 0.0  # Ticks since the round ended.
+        self._skip_clock = TickClock(self._run_skipped)
+        self._skip_clock.speed = FLAT_OUT
+        self.skipping: Literal["round", "series"] | None = None
         self._start_round()
 
     def build(self, area: Box) -> None:
         bar = title_bar(self, area, "Battle")
         Button(
-            self, bar.cut_right(110), self._skip_caption, self.skip, "Go straight to the result.", key="Enter"
+            self,
+            bar.cut_right(110),
+            self._skip_caption,
+            self._skip,
+            "Go straight to the result.",
+            key="Enter",
         )
         tip = f"Take over a blue robot, or hand it back. {CONTROLS}"
         Button(
@@ -49,7 +58,7 @@ class BattleScreen(Screen):
             tip,
             key="C",
             selected=lambda: self.driven is not None,
-            enabled=lambda: self.match.result is None,
+            enabled=lambda: not (self.match.result or self.skipping),
         )
         speed_bar(self, bar.middle(SPEED_BAR_WIDTH, bar.h), self.clock)
         Hotkey(self, "P", "Pause, or go on, even while driving.", self.clock.toggle_pause)
@@ -78,7 +87,8 @@ class BattleScreen(Screen):
 
     @property
     def animated(self) -> bool:
-        return self._aftermath < AFTERMATH_TICKS if self.match.result else not self.clock.paused
+        playing = self._aftermath < AFTERMATH_TICKS if self.match.result else not self.clock.paused
+        return playing or self.skipping is not None
 
     def dispatch(self, event: pygame.Event) -> None:
         """The driver's keys come before hotkeys, or firing would pause the game."""
@@ -97,28 +107,49 @@ class BattleScreen(Screen):
             self.clock.paused = True
 
     def update(self, seconds: float) -> None:
-        match = self.match
-        if match.result is None:
+        if self.skipping:
+            self._skip_clock.advance(seconds)
+        elif self.match.result is None:
             if self.driven is not None:
-                match.world.steer(self.driven, *self.pilot.action())
+                self.match.world.steer(self.driven, *self.pilot.action())
             self.clock.advance(seconds)
         elif self._aftermath < AFTERMATH_TICKS:
             self._aftermath += seconds * TICKS_PER_SECOND
             if self._aftermath >= AFTERMATH_TICKS:
-                self.skip()
+                self.show_result()
+        match = self.match
         self.display.show(self.replay.ticks, 1 + self._aftermath if match.result else self.clock.blend)
         self.app.sounds.hear(self.display.frame)
-        if self._driving and (
-            match.result or self.driven is None or not match.world.robots["active"][self.driven]
-        ):
+        out_of_action = match.result or self.driven is None or not match.world.robots["active"][self.driven]
+        if self._driving and out_of_action and not self.skipping:
             self._take_over()
 
-    def skip(self) -> None:
+    def _skip(self) -> None:
         self._hand_back()
+        self.skipping = self.skipping or "round"
+
+    def _skip_series(self) -> None:
+        self.skipping = "series"
+
+    def _run_skipped(self, ticks: int) -> None:
+        """A long battle takes too long to skip within one frame."""
+        self.match.run(ticks)
+        if self.match.result and self.skipping:
+            self._count_round()
+            if self.skipping == "series" and not self.series.over:
+                self._go_on()
+            else:
+                self.show_result()
+
+    def _count_round(self) -> None:
         if self.series.played < self._round:
             self.series.record(self.match)
-            self.app.sounds.play("success" if self.series.round_winner == 0 else "defeat")
-        self._aftermath = AFTERMATH_TICKS
+            if self.skipping != "series" or self.series.over:
+                self.app.sounds.play("success" if self.series.round_winner == 0 else "defeat")
+
+    def show_result(self) -> None:
+        self._count_round()
+        self.skipping, self._aftermath = None, AFTERMATH_TICKS
         self.app.push(
             ResultDialog(self.app, self.series, self.close, self._watch, self._go_on, self._skip_series)
         )
@@ -139,9 +170,10 @@ class BattleScreen(Screen):
                 f"Round {self._round} of {series.rounds} · {series.wins[0]} – {series.wins[1]}"
             )
         self.clock.paused = self._driving
-        self.app.sounds.play("go")
-        if self._driving:
-            self._take_over()
+        if not self.skipping:
+            self.app.sounds.play("go")
+            if self._driving:
+                self._take_over()
 
     def _go_on(self) -> None:
         """The next round, or a rematch."""
@@ -149,14 +181,6 @@ class BattleScreen(Screen):
             self.series = Series(old.teams, old.level, old.rounds, old.seed + 1)
         self._start_round()
         self.rebuild()
-
-    def _skip_series(self) -> None:
-        while not self.series.over:
-            self._start_round()
-            self._hand_back()
-            self.series.record(self.match)
-        self.rebuild()
-        self.skip()
 
     def _toggle_driving(self) -> None:
         self._driving = not self._driving

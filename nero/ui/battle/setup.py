@@ -11,9 +11,10 @@ from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.battle.picker import SquadPicker
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Heading, Panel, choices
+from nero.ui.kit.widgets import Heading, Panel
 from nero.ui.pilot import CONTROLS
 
 if TYPE_CHECKING:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import pygame
 
 from nero.arena.level import Level
@@ -11,16 +10,11 @@ from nero.jit import Records
 from nero.ui.battle.orders import Orders
 from nero.ui.field import art, shapes
 from nero.ui.field.points import owner_colour, point_name
+from nero.ui.field.scenery import plant_flag
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
-
-
-def swap_sides(holdings: Holdings, first_platoons: int) -> Holdings:
-    owners = np.where(holdings.owners == NOBODY, NOBODY, 1 - holdings.owners)
-    score = holdings.score[1], holdings.score[0]
-    return Holdings(owners, -holdings.progress, score, np.roll(holdings.targets, -first_platoons, axis=0))
 
 
 def draw_scores(painter: Painter, box: Box, level: Level, holdings: Holdings) -> None:
@@ -70,7 +64,7 @@ def draw_targets(
             shapes.dashes(surface, art.mix(colour, art.GROUND, 0.4), [centre, (x, y)])
         planted[team, x, y] += 1  # Flags at one place stand side by side.
         x += (planted[team, x, y] - 0.4) * 0.55 * size * (1 if team else -1)
-        surface.blit(sprites["flag", size, colour, 0, 1, False], (x - 0.35 * size, y - 0.85 * size))
+        plant_flag(surface, sprites, (x, y), size, colour)
         number = theme.font(size // 3, True).render(str(platoon + 1), True, colour)
         surface.blit(number, number.get_rect(midtop=(x, y)))
     surface.set_clip(clip)

@@ -13,10 +13,11 @@ from nero.ui.campaign.session import MissionSession
 from nero.ui.campaign.stars import draw_stars, draw_targets
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Action, Button, Canvas, Label, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Label, Paragraph
 
 _IN_TRAINING = "In training"
 _SQUAD_COLUMNS = 3

@@ -19,9 +19,10 @@ from nero.ui.campaign.dialogs import Briefing, MissionMenu, MixSquad, StartOver,
 from nero.ui.campaign.session import MissionSession
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Button
+from nero.ui.kit.widgets import Action
 from nero.ui.settings import SettingsDialog
 from nero.ui.training.editor import TOOLS
 from nero.ui.training.screen import TrainingScreen
@@ -176,8 +177,8 @@ class MissionBattle(BattleScreen):
         super().__init__(session.app, series)
         self._session = session
 
-    def skip(self) -> None:
-        super().skip()
+    def show_result(self) -> None:
+        super().show_result()
         score, needed = battle_score(self.series), self._session.mission.stars[0]
         self._session.award(score, self._session.team())
         if score >= needed:

@@ -11,9 +11,10 @@ from nero.ui.campaign.stars import draw_stars, draw_targets
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph, choices
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.pickers import pick_level
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.imitation import imitation_controls

@@ -15,11 +15,12 @@ from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph, Section
 
 _COLUMNS = 3
 

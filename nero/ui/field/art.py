@@ -2,6 +2,7 @@
 
 import functools
 import io
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import pygame
@@ -41,6 +42,7 @@ _ICON_COLOURS = {
     "robot": SIDE_COLOURS[0],
     "rival": SIDE_COLOURS[1],
 }
+_RENDERS_PER_FRAME = 12  # Each takes about 0.2 ms.
 _TILTED_ICONS = ("turret", "rover", "rival", "robot")
 
 
@@ -100,3 +102,17 @@ class Sprites(dict[tuple[str, int, Colour, float, float, bool], pygame.Surface])
         self._pixels += key[1] ** 2
         sprite = self[key] = render(*key)
         return sprite
+
+    def turned(self, looks: Iterable[tuple[str, int, Colour, float]]) -> Iterator[pygame.Surface]:
+        """A frame's robots, by name, size, colour and degrees.
+
+        After a zoom all are new. Only some are rendered at once; the rest are turned as pixels meanwhile.
+        """
+        renders = _RENDERS_PER_FRAME
+        for name, size, colour, degrees in looks:
+            key = name, size, colour, degrees, 1, name != "wreck"
+            renders -= key not in self
+            if renders >= 0 or key in self:
+                yield self[key]
+            else:
+                yield pygame.transform.rotate(self[name, size, colour, 0, 1, False], degrees)

@@ -30,7 +30,7 @@ from nero.ui.field.effects import Effects
 from nero.ui.field.ground import draw_ground
 from nero.ui.field.motion import Motion
 from nero.ui.field.points import draw_points
-from nero.ui.field.scenery import draw_markings, draw_objects
+from nero.ui.field.scenery import draw_markings, draw_objects, wall_ends
 from nero.ui.kit import theme
 
 _ZOOM_PER_NOTCH = 1.2
@@ -164,18 +164,19 @@ class FieldView:
     def _scenery_for(self, level: Level, training: bool) -> pygame.Surface:
         """All that stands still, redrawn only when it or the camera changes."""
         camera = self.camera
-        key = (camera.viewport.size, camera.centre, camera.zoom, training, level)
+        things = level.rules, level.size, level.walls, level.flags, level.enemies, level.factory, level.goal
+        key = camera.viewport.size, camera.centre, camera.zoom, training, things
         if key != self._scenery_key:
             self._scenery_key = key
             if self._scenery.size != camera.viewport.size:
                 self._scenery = pygame.Surface(camera.viewport.size)
             viewport, camera.viewport = camera.viewport, self._scenery.get_rect()
-            rules = rules_named(level.rules)
+            rules, walls = rules_named(level.rules), wall_ends(level)
             self._scenery.fill(self._background)
             self._scenery.set_clip(draw_ground(self._scenery, camera))
-            draw_markings(self._scenery, camera, level, rules, training)
+            draw_markings(self._scenery, camera, level, walls, rules, training)
             self._scenery.set_clip(None)
-            draw_objects(self._scenery, camera, level, rules, self._sprites)
+            draw_objects(self._scenery, camera, level, walls, rules, self._sprites)
             camera.viewport = viewport
         return self._scenery
 
@@ -190,15 +191,16 @@ class FieldView:
         self, surface: pygame.Surface, robots: list[int], looks: list[tuple[str, Colour]], headings: Floats
     ) -> None:
         turns = np.rint(headings[robots] * 360 / math.tau / _DEGREES_PER_SPRITE) * _DEGREES_PER_SPRITE % 360
-        blits = []
-        for robot, (x, y), degrees in zip(robots, self.pixels[robots].tolist(), turns.tolist(), strict=True):
-            name, colour = looks[robot]
-            size = (
-                self._sprite_size * 3 // 2 if colour is ENEMY else self._sprite_size
-            )  # Few, and they matter.
-            sprite = self._sprites[name, size, colour, degrees, 1, name != "wreck"]
-            blits.append((sprite, (round(x - size / 2), round(y - size / 2))))
-        surface.fblits(blits)
+        size, large = self._sprite_size, self._sprite_size * 3 // 2  # Enemies are few, and they matter.
+        sprites = self._sprites.turned(
+            (name, large if colour is ENEMY else size, colour, degrees)
+            for (name, colour), degrees in zip(map(looks.__getitem__, robots), turns.tolist(), strict=True)
+        )
+        centres = self.pixels[robots].tolist()
+        surface.fblits(
+            (sprite, (round(x - sprite.width / 2), round(y - sprite.height / 2)))
+            for sprite, (x, y) in zip(sprites, centres, strict=True)
+        )
 
     def _draw_health(self, surface: pygame.Surface, figures: Records, hit_points: int) -> None:
         width, height = 0.7 * self._sprite_size, max(self._sprite_size // 12, 2)

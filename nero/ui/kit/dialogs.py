@@ -7,10 +7,11 @@ import pygame
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, ButtonStyle
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Action, Button, ButtonStyle, Label, Live, Panel, Paragraph, TextEntry
+from nero.ui.kit.widgets import Action, Label, Live, Panel, Paragraph, TextEntry
 
 if TYPE_CHECKING:
     from nero.ui.app import App

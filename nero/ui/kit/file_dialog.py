@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from nero.errors import NeroError
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Confirm, Dialog
 from nero.ui.kit.listbox import ListBox, Row
-from nero.ui.kit.widgets import Button, Label, TextEntry
+from nero.ui.kit.widgets import Label, TextEntry
 
 if TYPE_CHECKING:
     from nero.ui.app import App

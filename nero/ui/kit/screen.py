@@ -7,7 +7,7 @@ import pygame
 from pygame_gui import UIManager
 from pygame_gui.core import UIAppearanceTheme
 from pygame_gui.core.resource_loaders import BlockingThreadedResourceLoader
-from pygame_gui.elements import UITextEntryBox, UITextEntryLine
+from pygame_gui.elements import UITextEntryLine
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -92,7 +92,7 @@ class Screen:
         self.close()
 
     def covered(self) -> None:
-        """Another screen takes the input: let go of held keys and drags."""
+        """Another screen, now `app.top`, has taken the input: let go of held keys and drags."""
 
     def revealed(self) -> None:
         """This is the top screen again."""
@@ -123,7 +123,7 @@ class Screen:
     @property
     def typing(self) -> bool:
         focused = self.manager.get_focus_set() or ()
-        return any(isinstance(item, UITextEntryLine | UITextEntryBox) and item.alive() for item in focused)
+        return any(isinstance(item, UITextEntryLine) and item.alive() for item in focused)
 
     @property
     def hotkeys(self) -> list[Hotkey]:

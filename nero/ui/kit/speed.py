@@ -7,8 +7,8 @@ from functools import partial
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button
 
 FLAT_OUT = math.inf
 SPEEDS = (1, 4, 16, 64, FLAT_OUT)

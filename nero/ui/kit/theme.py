@@ -1,13 +1,10 @@
 """Colours, fonts and the pygame-gui theme."""
 
 import functools
-import tomllib
 from importlib.resources import files
 from typing import Any
 
 import pygame
-
-from nero.files.shipped import data_folder
 
 BACKGROUND = "#0d1117"
 PANEL = "#151b24"
@@ -37,12 +34,25 @@ def font(pixels: int, bold: bool) -> pygame.Font:
 
 
 def gui_theme(scale: float) -> dict[str, Any]:
-    def resolve(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: resolve(item) for key, item in value.items()}
-        if isinstance(value, int):
-            return str(round(value * scale))
-        return globals()[value[1:]] if value.startswith("$") else value
-
-    theme: dict[str, Any] = resolve(tomllib.loads((data_folder("assets") / "theme.toml").read_text("utf-8")))
-    return theme
+    """The look of a text entry, which is the one widget that pygame-gui draws."""
+    lengths = {
+        "shape_corner_radius": 6,
+        "border_width": 1,
+        "shadow_width": 0,
+        "text_horiz_alignment_padding": 8,
+    }
+    return {
+        "text_entry_line": {
+            "font": {"name": "noto_sans", "size": str(round(15 * scale))},
+            "misc": {"shape": "rounded_rectangle"}
+            | {key: str(round(n * scale)) for key, n in lengths.items()},
+            "colours": {
+                "dark_bg": BACKGROUND,
+                "normal_border": BORDER,
+                "normal_text": TEXT,
+                "selected_bg": ACCENT,
+                "selected_text": BACKGROUND,
+                "text_cursor": ACCENT,
+            },
+        }
+    }

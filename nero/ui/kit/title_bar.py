@@ -2,8 +2,9 @@
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Label, Panel
+from nero.ui.kit.widgets import Label, Panel
 
 
 def title_bar(screen: Screen, area: Box, title: str) -> Box:

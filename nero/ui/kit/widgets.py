@@ -1,12 +1,12 @@
 """The basic widgets. Each shows live values: where a callable is given, it is asked on every frame."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import pygame
 from pygame.typing import ColorLike
 from pygame_gui.core import UIElement
-from pygame_gui.elements import UIButton, UITextEntryLine
+from pygame_gui.elements import UITextEntryLine
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]
 Action: TypeAlias = Callable[[], object]
-ButtonStyle: TypeAlias = Literal["plain", "primary", "danger", "link", "tile"]
 
 
 def now(value: Live[T]) -> T:
@@ -203,70 +202,6 @@ class Section(Widget):
                 member.discard()
 
 
-class Button(Widget, UIButton):
-    """The caption is ours to draw: pygame-gui would look it up as a translation key, and clip it."""
-
-    solid = True
-
-    def __init__(
-        self,
-        screen: "Screen",
-        box: Box,
-        text: Live[str],
-        action: Action,
-        tip: Live[str],
-        *,
-        style: ButtonStyle = "plain",
-        key: str = "",
-        selected: Live[bool] = False,
-        enabled: Live[bool] = True,
-        icon: Callable[[int], pygame.Surface] | None = None,  # Given a size in pixels.
-        size: int = 13,
-    ) -> None:
-        Widget.__init__(self, screen, box, text, lambda: f"{now(tip)}  ({key})" if key else now(tip))
-        rect = box.pixels(screen.app.scale)
-        UIButton.__init__(self, rect, "", screen.manager, object_id=f"#{style}", command=self.press)
-        self._action, self._style, self._size = action, style, size
-        self._selected, self._enabled = selected, enabled
-        self._icon = icon(round(min(32, box.h - 22) * screen.app.scale)) if icon else None
-        if self._icon and enabled is False:
-            self._icon = self._icon.copy()
-            self._icon.set_alpha(60)
-        if key:
-            Hotkey(screen, key, tip, self.press)
-
-    def press(self) -> None:
-        if now(self._enabled):
-            self.screen.app.sounds.play("click")
-            self._action()
-
-    def refresh(self) -> None:
-        if not now(self._enabled):
-            self.disable()
-            return
-        self.enable()
-        # A click on a selected button leaves pygame-gui showing it as a normal one.
-        shown = self.drawable_shape is not None and self.drawable_shape.active_state.state_id == "selected"
-        if now(self._selected):
-            if not shown and not self.held:
-                self.select()
-        elif self.is_selected:
-            self.unselect()
-
-    def paint(self, painter: Painter) -> None:
-        box, style = self.box.inset(3, 0), self._style
-        filled = self.is_enabled and (
-            style in ("primary", "danger") or (self.is_selected and style == "plain")
-        )
-        colour = theme.BACKGROUND if filled else theme.ACCENT if style == "link" else theme.TEXT
-        size = self._size
-        if self._icon:
-            box, size = box.cut_bottom(24), 12
-            painter.image(self._icon, (box.centerx, (self.box.top + box.top) / 2 + 3))
-        align: Align = "left" if style == "link" else "centre"
-        painter.text(box, self.caption, colour if self.is_enabled else theme.FAINT, size, filled, align)
-
-
 class TextEntry(Widget, UITextEntryLine):
     """One line of text. `on_change` lets the screen keep it, since a resize makes every widget afresh."""
 
@@ -303,20 +238,3 @@ class TextEntry(Widget, UITextEntryLine):
     def paint(self, painter: Painter) -> None:
         if not self.text:
             painter.text(self.box.inset(12, 0), self.caption, theme.FAINT, 15)
-
-
-def choices(
-    screen: "Screen",
-    box: Box,
-    options: "dict[T, tuple[str, str]]",
-    current: Callable[[], object],
-    choose: Callable[[T], object],
-) -> None:
-    """A row of buttons of which one is lit. `options` gives each value its caption and tooltip."""
-
-    def add(cell: Box, value: T) -> None:
-        text, tip = options[value]
-        Button(screen, cell, text, lambda: choose(value), tip, selected=lambda: current() == value)
-
-    for cell, value in zip(box.columns(len(options), 4), options, strict=True):
-        add(cell, value)

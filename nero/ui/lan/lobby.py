@@ -12,11 +12,12 @@ from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.battle.picker import SquadPicker
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Heading, Label, Panel, Paragraph, TextEntry
+from nero.ui.kit.widgets import Heading, Label, Panel, Paragraph, TextEntry
 from nero.ui.lan.screen import NetworkBattleScreen
 
 

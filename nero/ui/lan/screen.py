@@ -13,11 +13,12 @@ from nero.ui.battle.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.battle.result import ResultDialog
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Confirm, Message
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Action, Button, Label
+from nero.ui.kit.widgets import Action, Label
 from nero.ui.replay.screen import ReplayScreen
 
 _MAX_LAG = 6  # Ticks by which the guest's picture may trail the frames received, to smooth their arrival.

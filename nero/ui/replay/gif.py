@@ -12,6 +12,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import Replay
 from nero.errors import NeroError
 from nero.files.disk import check_writable, write_atomically
+from nero.ui.battle.sides import moment_as_seen
 from nero.ui.field.art import SIDE_COLOURS
 from nero.ui.field.camera import Camera
 from nero.ui.field.motion import places
@@ -37,18 +38,18 @@ def clip_ticks(replay: Replay, first: int, last: int) -> range:
     return range(first, last + 1, _TICKS_PER_PICTURE)
 
 
-def export_gif(replay: Replay, ticks: range, path: Path) -> Iterator[int]:
-    """Yields after each picture, so that a window stays responsive. The file is written last."""
+def export_gif(replay: Replay, ticks: range, path: Path, swapped: bool = False) -> Iterator[int]:
+    """Yields each tick as it is drawn. The file is written last."""
     check_writable(path)
     pygame.font.init()
     # With one palette, the ground is the same in every picture and is stored once.
-    samples = list(_pictures(replay, ticks, max(1, len(ticks) // _PALETTE_SAMPLES)))
+    samples = list(_pictures(replay, ticks, swapped, max(1, len(ticks) // _PALETTE_SAMPLES)))
     sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * sample.height))
     palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
     pictures = []
-    for tick, picture in zip(ticks, _pictures(replay, ticks), strict=True):
+    for tick, picture in zip(ticks, _pictures(replay, ticks, swapped), strict=True):
         pictures.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
         yield tick
     # A GIF counts in hundredths of a second, so the delays alternate to keep true time.
@@ -71,19 +72,20 @@ def _aim(camera: Camera, replay: Replay, ticks: range) -> None:
         camera.glide_to(places(figures[figures["active"]]), 1)
 
 
-def _pictures(replay: Replay, ticks: range, stride: int = 1) -> Iterator[Image.Image]:
+def _pictures(replay: Replay, ticks: range, swapped: bool, stride: int = 1) -> Iterator[Image.Image]:
     surface = pygame.Surface((FIELD_SIZE[0], FIELD_SIZE[1] + _CAPTION_HEIGHT))
     painter, view = Painter(surface, 1), FieldView()
     view.camera.viewport = pygame.Rect((0, _CAPTION_HEIGHT), FIELD_SIZE)
     _aim(view.camera, replay, ticks)
+    blue, orange = replay.briefing.sides[:: -1 if swapped else 1]
     for tick in ticks[::stride]:
-        moment = replay.moment(tick)
+        moment = moment_as_seen(replay, tick, swapped)
         surface.fill(theme.BACKGROUND)
         view.draw(surface, replay.briefing.level, moment.frame, colour_by="side", holdings=moment.holdings)
         left, middle, right = Box(10, 0, FIELD_SIZE[0] - 20, _CAPTION_HEIGHT).columns(3)
         counts = moment.holdings.score if moment.holdings else moment.standing
         score = f"{counts[0]} – {counts[1]}    {clock_text(moment.seconds_left)}"
-        painter.text(left, replay.briefing.sides[0].name, SIDE_COLOURS[0], 15, True)
+        painter.text(left, blue.name, SIDE_COLOURS[0], 15, True)
         painter.text(middle, score, theme.TEXT, 15, True, "centre")
-        painter.text(right, replay.briefing.sides[1].name, SIDE_COLOURS[1], 15, True, "right")
+        painter.text(right, orange.name, SIDE_COLOURS[1], 15, True, "right")
         yield Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

@@ -9,21 +9,22 @@ import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import REPLAY_SUFFIX, Replay, read_replay, write_replay
-from nero.files.preferences import read_preferences
-from nero.ui.app import App
+from nero.ui.app import App, open_app
 from nero.ui.battle.display import GESTURES, BattleDisplay
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.painter import clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Hotkey, Label, Panel
+from nero.ui.kit.widgets import Hotkey, Label, Panel
 from nero.ui.replay.export import GifDialog
 from nero.ui.replay.seek_bar import SeekBar
+from nero.ui.saving import ask_and_write
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1: "1×", 4: "4×"}
 _JUMP = 5 * TICKS_PER_SECOND
@@ -69,7 +70,7 @@ class ReplayScreen(Screen):
             "Keep this battle among your replays.",
             style="primary",
             key="Ctrl+S",
-            enabled=lambda: not self._saved,
+            enabled=lambda: not (self._saved or self.app.jobs),
         )
         self._build_transport(Panel(self, area.cut_bottom(84)).box.inset(theme.PADDING, 8))
         self.display.build(self, area)
@@ -142,31 +143,30 @@ class ReplayScreen(Screen):
         self.seek(next((stop for stop in stops if (stop - now) * direction > 0), self.tick))
 
     def _save(self) -> None:
-        folder, replay = _folder(self.app).name, self.replay
-        path = self.app.library.add(folder, replay.title, REPLAY_SUFFIX, lambda to: write_replay(replay, to))
-        self._saved = True
-        self.app.toast(f"Saved as “{path.stem}”, under Replays in the main menu.")
+        def write() -> Path:
+            folder, replay = _folder(self.app).name, self.replay
+            return self.app.library.add(folder, replay.title, REPLAY_SUFFIX, partial(write_replay, replay))
+
+        def saved(path: Path) -> None:
+            self._saved = True
+            self.app.toast(f"Saved as “{path.stem}”, under Replays in the main menu.")
+
+        self.app.in_background(write, saved)
 
     def _export(self) -> None:
-        def write(path: Path) -> None:
-            write_replay(self.replay, path)
-            self.app.toast(f"Saved {path}")
-
-        self.app.push(
-            PickFile(self.app, "Export the replay", (REPLAY_SUFFIX,), write, save_as=self.replay.title)
-        )
+        write = partial(write_replay, self.replay)
+        ask_and_write(self.app, "Export the replay", self.replay.title, REPLAY_SUFFIX, write)
 
     def _export_gif(self) -> None:
-        self.app.push(GifDialog(self.app, self.replay, self.tick))
+        self.app.push(GifDialog(self.app, self.replay, self.tick, self.display.swapped))
 
 
 def pick_replay(app: App) -> None:
     def watch(path: Path) -> None:
         app.push(ReplayScreen(app, read_replay(path), saved=path.parent == _folder(app)))
 
-    dated = [
-        (path.stat().st_mtime, path) for path in _folder(app).glob(f"*{REPLAY_SUFFIX}") if path.is_file()
-    ]
+    files = (path for path in _folder(app).glob("*") if path.suffix.lower() == REPLAY_SUFFIX)
+    dated = [(path.stat().st_mtime, path) for path in files if path.is_file()]
     rows = [
         Row(path, path.stem, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)))
         for modified, path in sorted(dated, reverse=True)
@@ -178,8 +178,9 @@ def pick_replay(app: App) -> None:
 
 def open_window(replay: Replay) -> None:
     """The viewer alone, with no menu behind it."""
-    app = App(read_preferences())
+    app, problem = open_app()
     app.push(ReplayScreen(app, replay))
+    app.toast(problem)
     app.run()
 
 

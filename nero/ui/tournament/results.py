@@ -1,22 +1,27 @@
 """A tournament's standings, win matrix and matches. Any match opens as a replay."""
 
 import webbrowser
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pygame
 
 from nero.battle.publish import PAGE_FILE
+from nero.battle.replay import Replay
 from nero.battle.results import Results, Standing
 from nero.battle.tournament import replay_battle
+from nero.jit import Ints
 from nero.ui.app import App
 from nero.ui.field.art import SIDE_COLOURS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Panel
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel
 from nero.ui.replay.screen import ReplayScreen
 
 _MARGIN = 22  # Of the matrix, for its numbers.
@@ -117,34 +122,51 @@ class ResultsScreen(Screen):
 
     def _watch(self) -> None:
         swapped = self._results.battles[self.match - 1].second == self.team
-        self.app.push(ReplayScreen(self.app, replay_battle(self._folder, self.match), swapped=swapped))
+
+        def show(replay: Replay) -> None:
+            if self.app.top is self:
+                self.app.push(ReplayScreen(self.app, replay, swapped=swapped))
+
+        self.app.in_background(partial(replay_battle, self._folder, self.match), show)
 
     def _draw_matrix(self, painter: Painter, box: Box) -> None:
         count = len(self._standings)
         side_labels = box.cut_left(_MARGIN, 0)
         side_labels.cut_top(_MARGIN, 0)
         top_labels = box.cut_top(_MARGIN, 0).columns(count, 0)
-        gap, roomy = int(box.w > 5 * count), box.w > 28 * count
-        for place, (team, row) in enumerate(zip(self._standings, box.rows(count, gap), strict=True)):
+        tints, roomy = self._tints(), box.w > 28 * count
+        if box.w <= 12 * count:  # Too many cells to draw one by one.
+            picture = pygame.surfarray.make_surface(tints.swapaxes(0, 1))
+            painter.image(pygame.transform.scale(picture, box.pixels(painter.scale).size), box.center)
+        for place, (team, row) in enumerate(zip(self._standings, box.rows(count, 1), strict=True)):
             chosen = team.entrant == self.team
-            if box.w > 19 * count or place % (5 * (1 + count // 100)) == 4 or (chosen and roomy):
-                for cell in (
-                    side_labels.middle(_MARGIN, 20).move(0, row.centery - side_labels.centery),
-                    top_labels[place].middle(30, 20),
-                ):
+            if box.w > 19 * count or place % (5 * (1 + count // 100)) == 4:
+                beside = side_labels.middle(_MARGIN, 20).move(0, row.centery - side_labels.centery)
+                for cell in (beside, top_labels[place].middle(30, 20)):
                     painter.text(
                         cell, str(team.rank), theme.TEXT if chosen else theme.MUTED, 11, chosen, "centre"
                     )
-            for other, cell in zip(self._standings, row.columns(count, gap), strict=True):
-                won, drawn, lost = self._record(team, other)
-                if team is not other:
-                    lead = (won - lost) / max(won + drawn + lost, 1)
-                    tint = pygame.Color(theme.HOVERED).lerp(
-                        SIDE_COLOURS[lead < 0], abs(lead) * (0.8 if chosen else 0.5)
-                    )
+            if box.w > 12 * count:
+                for other, cell, tint in zip(
+                    self._standings, row.columns(count, 1), tints[place].tolist(), strict=True
+                ):
                     painter.box(cell, tint, 3 * roomy)
-                    if roomy:
+                    if roomy and team is not other:
+                        won, _, lost = self._record(team, other)
                         painter.text(cell, f"{won}–{lost}", theme.TEXT, 11, align="centre")
+
+    def _tints(self) -> Ints:
+        """(rows, columns, RGB), in the order of the standings."""
+        order = np.array([team.entrant for team in self._standings])
+        wins, draws = self._wins[order][:, order], self._draws[order][:, order]
+        lead = (wins - wins.T) / np.maximum(wins + wins.T + draws, 1)
+        strength = np.abs(lead) * np.where(order == self.team, 0.8, 0.5)[:, None]
+        level = np.array(pygame.Color(theme.HOVERED)[:3])
+        tints: Ints = (level + (np.array(SIDE_COLOURS)[1 * (lead < 0)] - level) * strength[..., None]).astype(
+            int
+        )
+        tints[np.diag_indices(len(order))] = pygame.Color(theme.PANEL)[:3]
+        return tints
 
     def _record(self, team: Standing, other: Standing) -> tuple[int, int, int]:
         pair = team.entrant, other.entrant

@@ -1,9 +1,11 @@
 """Before a tournament: its teams, from the library or a folder, its arena and its length."""
 
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import mode
 
+from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
 from nero.battle.results import read_results
 from nero.battle.tournament import Tournament, files_in
@@ -13,12 +15,13 @@ from nero.ui.app import App
 from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import ListBox, Row
+from nero.ui.kit.progress import Progress, Steps
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Heading, Label, Panel, choices
-from nero.ui.tournament.progress import ProgressDialog
+from nero.ui.kit.widgets import Heading, Label, Panel
 from nero.ui.tournament.results import ResultsScreen
 
 _ROUNDS = {n: (str(n), f"Each pair fights {2 * n} battles, half from each side.") for n in (1, 2, 5, 10)}
@@ -121,18 +124,29 @@ class TournamentScreen(Screen):
         self.app.push(PickFile(self.app, "Choose a folder of results", (), show))
 
     def _start(self) -> None:
+        def show(results: ResultsScreen) -> None:
+            self.app.sounds.play("success")
+            self.app.push(results)
+
         level, paths = (
             self.arenas.level,
             [entry.path for entry in self._entries if entry.path in self.entered],
         )
         # The same teams and arena always use the same folder, which is how a run resumes.
         name = f"{self._folder.name if self._folder else 'My teams'} on {level.name}"
-        out = (
-            self.app.library.home
-            / "tournaments"
-            / safe_stem(name + " for territory" * bool(level.control_points))
-        )
-        self.app.push(ProgressDialog(self.app, partial(Tournament, paths, out, level, rounds=self.rounds)))
+        name += " for territory" * bool(level.control_points)
+        steps = self._play(paths, self.app.library.home / "tournaments" / safe_stem(name), level)
+        tip = "Stop for now. Start goes on from here."
+        self.app.push(Progress(self.app, "The tournament is on", steps, show, tip))
+
+    def _play(self, paths: list[Path], out: Path, level: Level) -> Steps[ResultsScreen]:
+        yield 0, "Reading the teams…"
+        tournament = Tournament(paths, out, level, rounds=self.rounds)
+        total = len(tournament.results.battles)
+        with closing(tournament.play()) as battles:
+            for fought, _ in enumerate(battles, tournament.results.fought + 1):
+                yield fought / total, f"{fought:,} of {total:,} battles fought"
+        return ResultsScreen(self.app, tournament.out, tournament.results)
 
 
 def _row(entry: Entry, show_file: bool) -> Row[Path]:

@@ -12,10 +12,11 @@ from nero.training.advice.texts import read_advice, ready_made
 from nero.training.lessons import Lesson
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import ListBox, Row
-from nero.ui.kit.widgets import Button, Heading, Paragraph
+from nero.ui.kit.widgets import Heading, Paragraph
 from nero.ui.saving import ask_and_write
 from nero.ui.training.drill import counted
 from nero.ui.training.rule_box import RuleBox

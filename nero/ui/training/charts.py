@@ -3,17 +3,19 @@
 import io
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import pygame
+from PIL import Image
 
 from nero.files.disk import write_atomically
-from nero.training.history import History, Sample
+from nero.training.history import Sample
 from nero.training.rewards import COMPONENTS
+from nero.training.trainer import Trainer
 from nero.ui.field.art import species_colour
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -56,16 +58,27 @@ SIZES = [
 ]
 
 
+def _dashes(height: int, scale: float) -> pygame.Surface:
+    painter = Painter(pygame.Surface(Box(0, 0, 1, height).pixels(scale).size, pygame.SRCALPHA), scale)
+    for y in range(0, height - 2, 6):
+        painter.box(Box(0, y, 1, 3), theme.FAINT, 0)
+    return painter.surface
+
+
 class _Plot:
     """The heading and time axis of a chart, and the samples that there is room for."""
 
     def __init__(
-        self, painter: Painter, box: Box, history: History, title: str, scaled: bool = False
+        self, painter: Painter, box: Box, trainer: Trainer, title: str, scaled: bool = False
     ) -> None:
-        self.painter, self.history, self.box = painter, history, Box(box)
+        self.painter, self.changes, self.box = painter, list(trainer.history.changes), Box(box)
         self.heading = self.box.cut_top(20, 3)
         painter.text(self.heading, title.upper(), theme.MUTED, 11, bold=True)
-        samples = list(history.samples)
+        samples = list(trainer.history.samples)
+        # Up to the present: an edit resets the pass rate at once, though no sample follows while paused.
+        samples += [
+            replace(last, seconds=trainer.seconds, pass_rate=trainer.pass_rate) for last in samples[-1:]
+        ]
         self.samples = samples[:: -(1 + 2 * len(samples) // box.w)][::-1]
         self.start = samples[0].seconds if samples else 0.0
         self.span = max(samples[-1].seconds - self.start if samples else 0.0, _SHORTEST_SPAN)
@@ -81,26 +94,30 @@ class _Plot:
 
     def mark_changes(self, curve: Sequence[Place] = ()) -> None:
         """With a curve, changes are named, clear of it. Where names would overlap, the newest is shown."""
-        box, free_until, last_x = self.box, self.box.right, None
-        for change in reversed(self.history.changes):
-            x = round(self.x(max(change.seconds, self.start)))
-            if x == last_x:
+        box, painter, free_until = self.box, self.painter, self.box.right
+        dashes = _dashes(box.h, painter.scale)
+        xs = np.interp(
+            [change.seconds for change in self.changes],
+            (self.start, self.start + self.span),
+            (box.x, box.right - 4),
+        )
+        newest = dict(zip(xs.round().astype(int).tolist(), self.changes, strict=True))
+        painter.surface.fblits((dashes, (painter.px(x), painter.px(box.y))) for x in newest)
+        for x, change in reversed(newest.items() if curve else {}.items()):
+            if x - 4 > free_until:
                 continue
-            last_x = x
-            for y in range(box.y, box.bottom - 2, 6):
-                self.painter.box(Box(x, y, 1, 3), theme.FAINT, 0)
-            width = self.painter.text_width(change.text, 11)
+            width = painter.text_width(change.text, 11)
             left = x + 5 if x + 5 + width <= free_until else x - 4 - width
-            if curve and left >= box.x and left + width <= free_until:
+            if left >= box.x and left + width <= free_until:
                 heights = [y - box.centery for at, y in curve if left <= at <= left + width]
                 tag = Box(left - 2, box.y if sum(heights) > 0 else box.bottom - 18, width + 4, 15)
-                self.painter.box(tag, theme.RAISED, 4)
-                self.painter.text(tag, change.text, theme.MUTED, 11, align="centre")
+                painter.box(tag, theme.RAISED, 4)
+                painter.text(tag, change.text, theme.MUTED, 11, align="centre")
                 free_until = min(left, x) - 6
 
 
-def draw_series(painter: Painter, box: Box, history: History, series: Series, named: bool = True) -> None:
-    plot = _Plot(painter, box, history, series.title, scaled=True)
+def draw_series(painter: Painter, box: Box, trainer: Trainer, series: Series, named: bool = True) -> None:
+    plot = _Plot(painter, box, trainer, series.title, scaled=True)
     known = [(s.seconds, value) for s in plot.samples if (value := series.value(s)) is not None]
     if not known:
         painter.text(plot.box, "Nothing to show yet", theme.FAINT, 12, align="centre")
@@ -121,9 +138,9 @@ def draw_series(painter: Painter, box: Box, history: History, series: Series, na
     painter.dot(points[-1], 3, series.colour)
 
 
-def draw_species(painter: Painter, box: Box, history: History) -> None:
+def draw_species(painter: Painter, box: Box, trainer: Trainer) -> None:
     """Each species is a band as thick as its share of the team."""
-    plot = _Plot(painter, box, history, "Species")
+    plot = _Plot(painter, box, trainer, "Species")
     samples, area = plot.samples, plot.box
     if not samples:
         return
@@ -154,14 +171,14 @@ def draw_species(painter: Painter, box: Box, history: History) -> None:
     plot.mark_changes()
 
 
-def _all_charts(box: Box, history: History) -> list[tuple[Box, Chart]]:
+def _all_charts(box: Box, trainer: Trainer) -> list[tuple[Box, Chart]]:
     top = box.cut_top(box.h * 2 // 5, 14)
     species = top.cut_right(top.w * 2 // 5, 24)
-    rest = [partial(draw_series, history=history, series=series, named=False) for series in REWARDS + SIZES]
+    rest = [partial(draw_series, trainer=trainer, series=series, named=False) for series in REWARDS + SIZES]
     cells = [cell for row in box.rows(-(-len(rest) // 5), 10) for cell in row.columns(5, 20)]
     return [
-        (top, partial(draw_series, history=history, series=PASS_RATE)),
-        (species, partial(draw_species, history=history)),
+        (top, partial(draw_series, trainer=trainer, series=PASS_RATE)),
+        (species, partial(draw_species, trainer=trainer)),
         *zip(cells, rest, strict=False),
     ]
 
@@ -176,14 +193,14 @@ def chart_strip(screen: Screen, box: Box, session: Session) -> None:
         """With no goal to pass, the reward that counts most stands in."""
         weights = [abs(getattr(session.level.rewards, component.name)) for component in COMPONENTS]
         series = PASS_RATE if session.level.goal else REWARDS[weights.index(max(weights))]
-        draw_series(painter, area, session.trainer.history, series)
+        draw_series(painter, area, session.trainer, series)
 
     left, right = (Panel(screen, cell).box.inset(12, 6) for cell in box.columns(2))
     _live_chart(screen, left, draw_progress, "The team's progress over time. Dashed lines mark your changes.")
     _live_chart(
         screen,
         right,
-        lambda painter, area: draw_species(painter, area, session.trainer.history),
+        lambda painter, area: draw_species(painter, area, session.trainer),
         "Similar brains form a species, and share a colour on the field. Grey is the briefest species.",
     )
 
@@ -195,7 +212,7 @@ class ChartsDialog(Dialog):
 
     def build(self, area: Box) -> None:
         body = self.frame(min(area.w - 96, 1200), min(area.h - 160, 700))
-        for cell, chart in _all_charts(body, self._session.trainer.history):
+        for cell, chart in _all_charts(body, self._session.trainer):
             _live_chart(self, cell, chart)
         self.button("Close", self.close, "Go back to the field.", "primary")
         save = partial(ask_and_write, self.app, "Save the charts", self._session.name, ".png", self._save)
@@ -207,8 +224,11 @@ class ChartsDialog(Dialog):
         painter.surface.fill(theme.PANEL)
         body = box.inset(24, 16)
         painter.text(body.cut_top(32), self._session.name, size=20, bold=True)
-        for cell, chart in _all_charts(body, self._session.trainer.history):
+        for cell, chart in _all_charts(body, self._session.trainer):
             chart(painter, cell)
         picture = io.BytesIO()
-        pygame.image.save(painter.surface, picture, "png")
+        # Unlike pygame, Pillow lets the window's thread run while it compresses.
+        Image.frombytes("RGB", painter.surface.size, pygame.image.tobytes(painter.surface, "RGB")).save(
+            picture, "PNG"
+        )
         write_atomically(path, picture.getvalue())

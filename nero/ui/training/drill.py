@@ -8,10 +8,11 @@ from nero.arena.level import MIN_LIFETIME, Goal, Level, Variation
 from nero.training.rewards import COMPONENTS, Component
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Heading, Label, Paragraph, choices
+from nero.ui.kit.widgets import Heading, Label, Paragraph
 from nero.ui.training.session import Session
 
 SIGNED, PENALTIES = COMPONENTS[:6], COMPONENTS[6:]

@@ -10,13 +10,17 @@ from nero.neat.settings import PRESETS, SECTIONS, Declaration, Settings, declara
 from nero.training.plan import change_settings
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Dialog
-from nero.ui.kit.widgets import Button, Heading, Label, Section, TextEntry, choices
+from nero.ui.kit.widgets import Heading, Label, Section, TextEntry
 
 if TYPE_CHECKING:
     from nero.ui.training.screen import TrainingScreen
 
 _ROW_HEIGHT, _ROWS = 47, 6
+_TEAM_SIZES = {
+    n: (str(n), f"A new team has {n} robots. More need a larger field.") for n in (50, 100, 200, 500)
+}
 
 
 class EvolutionDialog(Dialog):
@@ -27,22 +31,36 @@ class EvolutionDialog(Dialog):
         self._screen, self._trainer = screen, screen.session.trainer
         self._method: str = self._trainer.settings.method
         self._section = next(iter(SECTIONS.values()))
+        self._robots = self._trainer.world.crew_size
         self._fills = 0
         self._fill(self._trainer.settings)
 
     def build(self, area: Box) -> None:
-        body = self.frame(900, 162 + _ROWS * _ROW_HEIGHT)
+        body = self.frame(900, 168 + _ROWS * _ROW_HEIGHT)
         Heading(self, body.cut_top(18, 4), "Method")
         methods = {name: (method.label, method.help) for name, method in METHODS.items()}
         choices(
-            self, body.cut_top(theme.BUTTON_HEIGHT, 4), methods, lambda: self._method, self._choose_method
+            self,
+            body.cut_top(theme.BUTTON_HEIGHT, 4),
+            methods,
+            lambda: self._method,
+            partial(setattr, self, "_method"),
         )
         Label(self, body.cut_top(22, 12), lambda: METHODS[self._method].help, theme.MUTED)
         tabs = {name: (name, f"Show these settings: {name.lower()}.") for name in SECTIONS.values()}
         choices(
-            self, body.cut_top(theme.BUTTON_HEIGHT, 14), tabs, lambda: self._section, self._choose_section
+            self,
+            body.cut_top(theme.BUTTON_HEIGHT, 14),
+            tabs,
+            lambda: self._section,
+            partial(setattr, self, "_section"),
         )
-        Label(self, body.cut_bottom(22, 0), self._notice, theme.WARNING)
+        row = body.cut_bottom(theme.BUTTON_HEIGHT, 0)
+        choices(
+            self, row.cut_right(220), _TEAM_SIZES, lambda: self._robots, partial(setattr, self, "_robots")
+        )
+        Label(self, row.cut_right(50), "Robots", bold=True)
+        Label(self, row, self._notice, theme.WARNING)
         Section(self, lambda: (self._section, self._fills), lambda: self._build_form(Box(body)))
 
         tip = "Breed this team in the new way from now on. It keeps its brains."
@@ -85,12 +103,6 @@ class EvolutionDialog(Dialog):
         self._texts = {setting.name: f"{values[setting.name]:.10g}" for setting in declarations()}
         self._fills += 1
 
-    def _choose_method(self, method: str) -> None:
-        self._method = method
-
-    def _choose_section(self, section: str) -> None:
-        self._section = section
-
     def _value(self, setting: Declaration) -> float | None:
         """None if what is typed will not do."""
         try:
@@ -111,10 +123,11 @@ class EvolutionDialog(Dialog):
         return ""
 
     def _notice(self) -> str:
-        resized = (
-            not self._problem() and float(self._texts["spare_brains"]) != self._trainer.settings.spare_brains
-        )
-        return "Only a new team can have another number of spare brains." if resized else self._problem()
+        if problem := self._problem():
+            return problem
+        size = self._robots, float(self._texts["spare_brains"])
+        resized = size != (self._trainer.world.crew_size, self._trainer.settings.spare_brains)
+        return "Only a new team can have another number of robots or spare brains." * resized
 
     def _settings(self) -> Settings:
         numbers = {name: float(text) for name, text in self._texts.items()}
@@ -126,4 +139,4 @@ class EvolutionDialog(Dialog):
             self.app.toast(f"The team now evolves by {METHODS[self._method].label}, with the new settings.")
 
     def _start_anew(self) -> None:
-        self._screen.switch_team(None, self._trainer.level, self._settings())
+        self._screen.start_anew(self._trainer.level, self._settings(), self._robots)

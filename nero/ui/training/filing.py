@@ -12,10 +12,11 @@ from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Confirm, Dialog, Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.widgets import Action, Button, Heading
+from nero.ui.kit.widgets import Action, Heading
 from nero.ui.pickers import pick_level, pick_team
 from nero.ui.saving import ask_and_save, ask_and_write
 from nero.ui.settings import SettingsDialog
@@ -55,9 +56,7 @@ def load_level(screen: "TrainingScreen") -> None:
                 f'{level.name} uses the "{level.rules}" rules, whose robots have other senses than this team.'
             )
             screen.app.push(
-                Confirm(
-                    screen.app, "Start a new team?", text, "New team", lambda: screen.switch_team(None, level)
-                )
+                Confirm(screen.app, "Start a new team?", text, "New team", lambda: screen.start_anew(level))
             )
 
     pick_level(screen.app, "The team stays, and goes on learning there. Ctrl+Z brings this level back.", use)
@@ -77,9 +76,7 @@ def watch_plan(screen: "TrainingScreen") -> None:
 
 
 def save_plan(session: Session) -> None:
-    def write(path: Path) -> None:
-        write_plan(recorded_plan(session.trainer, session.name), path)
-
+    write = partial(write_plan, recorded_plan(session.trainer, session.name))
     ask_and_write(session.app, "Save as a plan", session.name, ".toml", write)
 
 
@@ -125,7 +122,7 @@ class TrainingMenu(Dialog):
                 (
                     "New team",
                     "Start again in this level, with random brains.",
-                    lambda: screen.switch_team(None, session.level),
+                    lambda: screen.start_anew(session.level),
                 ),
                 (
                     "Evolution…",

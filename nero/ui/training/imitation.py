@@ -4,9 +4,10 @@ from nero.training.demonstration.tutor import DEFAULT_IMITATION
 from nero.training.lessons import Lesson
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Button, Heading, Label
+from nero.ui.kit.widgets import Heading, Label
 from nero.ui.training.session import Session
 
 

@@ -7,9 +7,10 @@ from nero.ui.field.art import species_colour
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Button, Canvas, Heading
+from nero.ui.kit.widgets import Canvas, Heading
 from nero.ui.training.drill import counted
 from nero.ui.training.network import NetworkDiagram
 from nero.ui.training.session import Session

@@ -8,12 +8,13 @@ from nero.training.trainer import MILESTONE_BRAINS
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.painter import Painter, clock_text
 from nero.ui.kit.slider import SLIDER_HEIGHT
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
-from nero.ui.kit.widgets import Action, Button, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.training import drill, filing
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.editor import TOOLS

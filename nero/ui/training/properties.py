@@ -7,10 +7,11 @@ from typing import Any
 from nero.arena.level import Enemy, Wall
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Button, Heading, Label, Paragraph, choices
+from nero.ui.kit.widgets import Heading, Label, Paragraph
 from nero.ui.training import objects
 from nero.ui.training.editor import ADD_STOPS, Editor
 from nero.ui.training.objects import FACTORY, Item

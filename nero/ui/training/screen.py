@@ -1,6 +1,7 @@
 """The training screen: the field in the middle, rewards and tools at the left, details at the right."""
 
 import functools
+from itertools import islice
 
 import pygame
 
@@ -14,10 +15,11 @@ from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
-from nero.ui.kit.widgets import Action, Button, Canvas, Hotkey, Label, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Action, Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
 from nero.ui.training import drill, filing, panels
 from nero.ui.training.advise import AdviceDialog
@@ -30,6 +32,7 @@ from nero.ui.training.session import Session, start_session
 from nero.ui.training.show import ShowScreen
 
 _TURN_STEP = 15  # Degrees.
+_BEST_SOUGHT = 50  # Robots that Inspect the best compares, since each report judges the whole team.
 _SUCCESS = 0.9  # The pass rate that earns a fanfare.
 
 _hints = functools.lru_cache(maxsize=1)(hints)
@@ -168,7 +171,12 @@ class TrainingScreen(Screen):
 
     def inspect_best(self) -> None:
         trainer = self.session.trainer
-        reports = {robot: trainer.report(robot) for robot in range(trainer.world.crew_size)}
+        bodies = {
+            slot: robot
+            for robot, slot in enumerate(trainer.world.robots["brain"][: trainer.world.crew_size].tolist())
+        }
+        best_first = (bodies[slot] for slot in trainer.ranking() if slot in bodies)
+        reports = {robot: trainer.report(robot) for robot in islice(best_first, _BEST_SOUGHT)}
         ranks = {robot: report.rank for robot, report in reports.items() if report and report.rank}
         self.editor.select(robot=min(ranks, key=ranks.__getitem__, default=0))
 
@@ -181,13 +189,15 @@ class TrainingScreen(Screen):
             self.editor.select()
             self.clock.set_speed(1)
 
-    def switch_team(
-        self, team: Team | None, level: Level | None = None, settings: Settings | None = None
-    ) -> None:
-        """The evolution settings stay, unless others are given."""
-        self.switch_to(
-            start_session(self.app, team, level, settings=settings or self.session.trainer.settings)
-        )
+    def switch_team(self, team: Team) -> None:
+        """The evolution settings stay."""
+        self.switch_to(start_session(self.app, team, None, settings=self.session.trainer.settings))
+
+    def start_anew(self, level: Level, settings: Settings | None = None, robots: int | None = None) -> None:
+        """Random brains. The settings and the number of robots stay, unless others are given."""
+        old = self.session.trainer
+        settings, robots = settings or old.settings, robots or old.world.crew_size
+        self.switch_to(start_session(self.app, None, level, settings=settings, robots=robots))
 
     def switch_to(self, session: Session) -> None:
         def switch() -> None:
@@ -232,7 +242,8 @@ class TrainingScreen(Screen):
 
     def covered(self) -> None:
         self.editor.let_go()
-        self.session.keep_safe(at_once=True)
+        if self.app.top and not self.app.top.overlay:  # `update` stops, and the regular autosave with it.
+            self.session.keep_safe(at_once=True)
         if self.driving:
             self.driving.pilot.let_go()
 

@@ -13,13 +13,14 @@ from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.painter import Painter, clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
 from nero.ui.kit.title_bar import title_bar
-from nero.ui.kit.widgets import Button, Canvas, Heading, Label, Panel, Paragraph, choices
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.pilot import CONTROLS, Pilot
 from nero.ui.saving import ask_and_save
 from nero.ui.training.session import Session
