@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.ui.monkey import play
+from tests.ui.routes import all_screens
 
 
 def main() -> None:
@@ -31,7 +32,9 @@ def main() -> None:
         )
         seed += 1
     print(dict(events.most_common()))
-    raise SystemExit(bool(failures))
+    missed = all_screens() - set(events)
+    print(f"Screens never reached: {sorted(missed)}")
+    raise SystemExit(bool(failures or missed))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ class LoadingScreen(Screen):
         self._progress = 0.0
         self._loaded: Future[None] = Future()
         # A daemon, so that closing the window does not wait for the compiler.
-        self._thread = threading.Thread(target=self._load, daemon=True)
+        self._thread = threading.Thread(target=self._load, name="loading", daemon=True)
 
     def build(self, area: Box) -> None:
         box = area.middle(420, 170)

@@ -14,54 +14,47 @@ from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button
+from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Label, Panel, Paragraph
 from nero.ui.lan.lobby import LobbyScreen
 from nero.ui.pickers import pick_team
 from nero.ui.replay.screen import pick_replay
-from nero.ui.settings import SettingsDialog
+from nero.ui.settings import settings_command
 from nero.ui.tournament.setup import TournamentScreen
 from nero.ui.training.screen import TrainingScreen
 
-# Caption, tooltip, and what a click does. Enter chooses the first.
-ENTRIES: list[tuple[str, str, Callable[[App], object]]] = [
-    ("Campaign", "Missions that teach the game, one idea at a time. Start here.", open_campaign),
-    (
-        "Train a new team",
-        "Fifty robots with random brains start learning at once.",
-        lambda app: app.push(TrainingScreen(app)),
-    ),
-    (
-        "Train a saved team",
-        "Load a team and teach it more.",
-        lambda app: pick_team(
-            app,
-            "It goes back to the drill that it was last in.",
-            lambda team: app.push(TrainingScreen(app, team)),
+
+def _commands(app: App) -> list[Command]:
+    """Enter chooses the first."""
+
+    def opener(screen: Callable[[App], Screen]) -> Action:
+        return lambda: app.push(screen(app))
+
+    def train_saved() -> None:
+        pick_team(app, lambda team: app.push(TrainingScreen(app, team)))
+
+    return [
+        (
+            "Campaign",
+            "Missions that teach the game, one idea at a time. Start here.",
+            partial(open_campaign, app),
         ),
-    ),
-    (
-        "Battle",
-        "Pick two squads and an arena, and watch or join the fight.",
-        lambda app: app.push(BattleSetupScreen(app)),
-    ),
-    (
-        "Network battle",
-        "Host or join a battle with another computer.",
-        lambda app: app.push(LobbyScreen(app)),
-    ),
-    (
-        "Tournament",
-        "Fight many teams against each other, and rank them.",
-        lambda app: app.push(TournamentScreen(app)),
-    ),
-    ("Replays", "Watch the battles that you have saved.", pick_replay),
-    ("Barracks", "Your teams, their skills and their files.", lambda app: app.push(BarracksScreen(app))),
-    ("Settings", "Full screen, interface scale and sound.", lambda app: app.push(SettingsDialog(app))),
-    ("Quit", "Close the game.", App.quit),
-]
+        (
+            "Train a new team",
+            "Fifty robots with random brains start learning at once.",
+            opener(TrainingScreen),
+        ),
+        ("Train a saved team", "Load a team and teach it more.", train_saved),
+        ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(BattleSetupScreen)),
+        ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
+        ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
+        ("Replays", "Watch the battles that you have saved.", partial(pick_replay, app)),
+        ("Barracks", "Your teams, their skills and their files.", opener(BarracksScreen)),
+        settings_command(app),
+        ("Quit", "Close the game.", app.quit),
+    ]
 
 
 def prepare(app: App) -> None:
@@ -80,17 +73,18 @@ class MainMenu(Screen):
         column = Panel(self, area.cut_left(360, 0), radius=0).box.inset(40, 20)
         self._viewport = area.inset(theme.GAP).pixels(self.app.scale)
         Label(self, column.cut_bottom(20), "F1 lists the keys of any screen.", theme.FAINT, size=12)
-        step = min(50, (column.h - 150) // len(ENTRIES))
-        column = column.middle(column.w, 150 + step * len(ENTRIES))
+        commands = _commands(self.app)
+        step = min(50, (column.h - 150) // len(commands))
+        column = column.middle(column.w, 150 + step * len(commands))
         Label(self, column.cut_top(76, 0), "NERO", theme.ACCENT, size=64, bold=True)
         pitch = "Evolve the brains of a robot team while you watch, then send it into battle."
         Paragraph(self, column.cut_top(66), pitch, size=14)
-        for index, (text, tip, action) in enumerate(ENTRIES):
+        for index, (text, tip, action) in enumerate(commands):
             Button(
                 self,
                 column.cut_top(step - theme.GAP),
                 text,
-                partial(action, self.app),
+                action,
                 tip,
                 style="plain" if index else "primary",
                 key="" if index else "Enter",

@@ -1,7 +1,8 @@
-"""Dialogs for choosing a team or a level from the library, or from a file."""
+"""Dialogs for choosing from the library, or else from a file."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
@@ -12,37 +13,46 @@ from nero.ui.kit import theme
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.painter import clock_text
+from nero.ui.kit.words import clock_text
 
 if TYPE_CHECKING:
     from nero.ui.app import App
 
+T = TypeVar("T")
 
-def _row(entry: Entry, detail: str) -> Row[str]:
+
+def unreadable_row(value: T, entry: Entry) -> Row[T]:
+    return Row(value, entry.name, "cannot be read", entry.problem or "", theme.BAD)
+
+
+def _row(entry: Entry, detail: str) -> Row[Path]:
     if entry.problem:
-        return Row(str(entry.path), entry.name, "cannot be read", entry.problem, theme.BAD)
+        return unreadable_row(entry.path, entry)
     details = entry.rules * (entry.rules != STANDARD.name), detail, "built in" * entry.shipped
-    return Row(str(entry.path), entry.name, " · ".join(filter(None, details)))
+    return Row(entry.path, entry.name, " · ".join(filter(None, details)))
 
 
-def _pick(
+def pick_or_browse(
     app: "App",
     title: str,
     text: str,
-    rows: list[Row[str]],
+    rows: list[Row[Path]],
     suffixes: tuple[str, ...],
-    load: Callable[[str], object],
+    use: Callable[[Path], object],
+    verb: str = "Load",
 ) -> None:
-    browser = PickFile(app, title, suffixes, lambda path: load(str(path)))
-    app.push(Pick(app, title, text, rows, "Load", load, browse=lambda: app.push(browser)))
+    app.push(
+        Pick(app, title, text, rows, verb, use, browse=lambda: app.push(PickFile(app, title, suffixes, use)))
+    )
 
 
-def pick_team(app: "App", text: str, use: Callable[[Team], object]) -> None:
+def pick_team(app: "App", use: Callable[[Team], object]) -> None:
     rows = [_row(entry, f"{clock_text(entry.trained_seconds)} trained") for entry in app.library.teams()]
-    _pick(app, "Load a team", text, rows, TEAM_SUFFIXES, lambda path: use(app.library.team(path)))
+    text = "It goes back to the drill that it was last in."
+    pick_or_browse(app, "Load a team", text, rows, TEAM_SUFFIXES, lambda path: use(app.library.team(path)))
 
 
 def pick_level(app: "App", text: str, use: Callable[[Level], object]) -> None:
     entries = sorted(app.library.levels(), key=lambda entry: (entry.shipped, entry.is_arena))
     rows = [_row(entry, "arena" if entry.is_arena else "drill") for entry in entries]
-    _pick(app, "Load a level", text, rows, (".toml",), lambda path: use(app.library.level(path)))
+    pick_or_browse(app, "Load a level", text, rows, (".toml",), lambda path: use(app.library.level(path)))

@@ -8,7 +8,7 @@ from nero.ui.app import App
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
-from nero.ui.kit.painter import clock_text
+from nero.ui.kit.words import clock_text
 from nero.ui.training.screen import TrainingScreen
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from nero.files.preferences import Preferences, change_preferences
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import choices
+from nero.ui.kit.buttons import Command, choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Label
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from nero.ui.app import App
 
 _SCALE_TIP = "The size of text and controls. They grow only as far as the window has room."
+
+
+def settings_command(app: "App") -> Command:
+    return "Settings", "Full screen, interface scale and sound.", lambda: app.push(SettingsDialog(app))
 
 
 class SettingsDialog(Dialog):
@@ -58,7 +62,7 @@ class SettingsDialog(Dialog):
         app.preferences = preferences = replace(app.preferences, **changes)
         if "full_screen" in changes:
             app.window.set_fullscreen(desktop=True) if preferences.full_screen else app.window.set_windowed()
-        app.sounds.set_volume(preferences.volume, preferences.muted)
+        app.sounds.volume, app.sounds.muted = preferences.volume, preferences.muted
         if "volume" in changes:
             app.sounds.play("click")
-        change_preferences(**changes)
+        app.in_background(lambda: change_preferences(**changes), lambda _: None)

@@ -68,9 +68,6 @@ class Sounds:
         if pygame.mixer.get_init():
             pygame.mixer.set_num_channels(_CHANNELS)
 
-    def set_volume(self, volume: float, muted: bool = False) -> None:
-        self.volume, self.muted = volume, muted
-
     def play(self, name: str) -> None:
         if self.muted or not pygame.mixer.get_init():
             return

@@ -1,6 +1,7 @@
 """Plays the game as a player does: by posting input events, and finding controls by their text."""
 
-from concurrent.futures import wait
+import time
+from concurrent import futures
 
 import pygame
 
@@ -35,7 +36,7 @@ class Driver:
     def settle(self):
         """Wait for work that is spread over as many frames as this machine needs."""
         while self.app.jobs or getattr(self.screen, "skipping", None):
-            wait([job for job, _ in self.app.jobs])
+            futures.wait([job for job, _ in self.app.jobs])
             self.app.frame(0 if self.app.jobs else 1e-6, [])
 
     def until(self, condition, frames=2000):
@@ -44,6 +45,15 @@ class Driver:
                 return
             self.frames()
         raise AssertionError(f"still waiting after {frames} frames; on screen: {self.texts()}")
+
+    def wait(self, condition):
+        """For what other threads and processes do."""
+        self.until(lambda: condition() or time.sleep(0.05))
+
+    def follow(self, route):
+        """A step is the text to click, or a function of this driver."""
+        for step in route:
+            self.click(step) if isinstance(step, str) else step(self)
 
     def post(self, kind, **attributes):
         """Deliver one event, in a frame that takes no time."""

@@ -1,67 +1,32 @@
-"""A seeded monkey that plays the whole game with random input, inside one folder and off the network."""
+"""A seeded monkey that plays every screen of the game with random input."""
 
-import os
 import random
+import threading
 from collections import Counter
-from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from unittest.mock import Mock, patch
 
 import pygame
 
-from nero.errors import NeroError
 from nero.files.library import team_entry
 from nero.files.preferences import Preferences
 from nero.ui.app import App
 from nero.ui.kit.buttons import Button
-from nero.ui.kit.file_dialog import PickFile
-from nero.ui.menu import ENTRIES, MainMenu
+from nero.ui.kit.widgets import Control, TextEntry, now
+from nero.ui.menu import MainMenu
 from tests.ui.driver import Driver
+from tests.ui.fence import fenced
+from tests.ui.routes import ROUTES
 
 KEYS = "enter esc tab space delete backspace up down left right home end f1 ctrl+z ctrl+y ctrl+s ctrl+a"
 TEXTS = ["Owls", "é ü", "<b>", "CON", "a/b", "..", " ", "-1", "1e999", "nan", "if {", "x" * 70]
 SIZES = [(1024, 640), (1280, 720), (1100, 900), (1600, 640)]
-VISIT = 120  # Gestures before the monkey starts again from the menu's next entry.
-
-
-@contextmanager
-def fenced(folder):
-    """File dialogs stay in `folder`; nothing listens, connects, opens a browser or starts a process."""
-    enter, accept = PickFile._enter, PickFile._accept
-
-    def check(path):
-        if not any(path.resolve().is_relative_to(folder / part) for part in ("files", "home/tournaments")):
-            raise NeroError("That is outside the monkey's folder.")
-
-    def enter_inside(dialog, path):
-        check(path)
-        enter(dialog, path)
-
-    def accept_inside(dialog):
-        check(dialog.app.folder / os.path.expanduser(dialog._name.strip()))  # noqa: PTH111 (never raises)
-        accept(dialog)
-
-    def offline(*_, **__):
-        raise NeroError("The monkey has no network.")
-
-    with ExitStack() as stack:
-        for stand_in in (
-            patch.dict(os.environ, NERO_HOME=str(folder / "home")),
-            patch.multiple(PickFile, _enter=enter_inside, _accept=accept_inside),
-            patch.multiple(
-                "nero.ui.lan.lobby", Host=offline, Guest=offline, own_addresses=lambda: ["127.0.0.1"]
-            ),
-            patch("webbrowser.open", Mock()),
-            patch("nero.workers.cores", lambda: 1),
-        ):
-            stack.enter_context(stand_in)
-        yield
+VISIT = 60  # Gestures before the monkey is put at the end of the next route.
 
 
 class Monkey(Driver):
-    def __init__(self, app, seed):
+    def __init__(self, app, other_player, seed):
         super().__init__(app)
-        self.random = random.Random(seed)
+        self.other_player, self.random = other_player, random.Random(seed)
         self.events = Counter()  # Input events, by the screen that received them.
         self.teams = 0
 
@@ -99,17 +64,22 @@ class Monkey(Driver):
         self.random.choices(actions, weights)[0]()
         self.frames()
 
-    def visit(self, action, gestures):
-        menu = self.app.screens[0]
+    def visit(self, route, gestures):
+        app, menu = self.app, self.app.screens[0]
+        Driver(app).follow(route)
         for _ in range(gestures):
-            if self.screen is menu:
-                with self.app.reporting_errors():
-                    action(self.app)
-                self.frames()
+            for widget in self.screen.widgets:
+                assert not isinstance(widget, Control | TextEntry) or now(widget.tip), widget.caption
             self.gesture()
+            self.other_player.play(self.random)
             self.check_teams()
+            if route and self.screen is menu:
+                break
         if self.screen is not menu:
-            self.app.close(self.app.screens[1])
+            app.close(app.screens[1])
+        for thread in threading.enumerate():
+            if thread.name.startswith(("progress", "loading")):
+                thread.join()
         self.check_teams()
 
     def check_teams(self):
@@ -123,22 +93,22 @@ class Monkey(Driver):
 
 
 def play(folder, seed, gestures=VISIT):
-    """Visit every entry of the menu once. The result counts the events that each screen received."""
+    """Take every route once. The result counts the events that each screen received."""
     folder = folder.resolve()
-    with fenced(folder):
+    random.seed(seed)
+    with fenced(folder) as other_player:
         app = App(Preferences())
         app.folder = folder / "files"
         app.folder.mkdir()
         pygame.event.clear()
         for name in ("Larks", "Wrens"):
             app.library.save_team(replace(app.library.team("rookies"), name=name))
-        monkey = Monkey(app, seed)
+        monkey = Monkey(app, other_player, seed)
         try:
             monkey.open(MainMenu(app))
             monkey.check_teams()
-            for _, _, action in ENTRIES:
-                if action is not App.quit:
-                    monkey.visit(action, gestures)
+            for route in ROUTES:
+                monkey.visit(route, gestures)
         finally:
             app.shut_down()
     return monkey.events

@@ -105,17 +105,18 @@ def test_a_mission_goes_on_where_it_was_left_until_it_is_started_over(driver, ho
     driver.train(3)
     driver.press("Ctrl+S")  # A copy in the barracks must not take the mission's own away.
     driver.press("Enter")
+    driver.train(2)  # Too soon for the regular autosave.
     driver.press("Esc")
     assert not abandoned(driver.app.library)
     driver.click("Continue")
     driver.click("Go")
     session = driver.screen.session
-    assert (session.trainer.trained_seconds, session.level.rewards.hold_position) == (3, 1)
+    assert (session.trainer.trained_seconds, session.level.rewards.hold_position) == (5, 1)
     for caption in ("Menu", "Start over…", "Start over", "Go"):
         driver.click(caption)
     session = driver.screen.session
     assert (session.trainer.trained_seconds, session.level.rewards.hold_position) == (0, 0)
-    assert driver.app.library.team(home / "trash" / "flags.json").trained_seconds == 3
+    assert driver.app.library.team(home / "trash" / "flags.json").trained_seconds == 5
 
 
 def test_a_mixed_squad_wins_the_last_battle(driver):

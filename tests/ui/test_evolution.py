@@ -56,3 +56,10 @@ def test_spare_brains_need_a_new_team(driver, training):
     driver.click("New team")
     trainer = training.session.trainer
     assert trainer.population_size == 60 and trainer.settings.weight_power == PAPER.weight_power
+
+
+def test_a_new_team_has_the_chosen_number_of_robots_and_so_has_the_next(driver, training):
+    driver.follow(("Menu", "Evolution…", "200"))
+    assert not driver.find("Apply").is_enabled
+    driver.follow(("New team", "Menu", "New team"))
+    assert driver.sees("0 / 200")

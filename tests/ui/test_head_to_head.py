@@ -1,8 +1,8 @@
 """Territory orders, replays, network battles and tournaments, played by input events."""
 
-import time
 from contextlib import closing
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -24,11 +24,6 @@ from nero.ui.replay.seek_bar import SeekBar
 from nero.ui.tournament.results import ResultsScreen
 
 PIT = Level(name="Pit", size=(50, 40), battle=BattleSetup(seconds=3))
-
-
-def wait(driver, condition):
-    """For what other threads and processes do."""
-    driver.until(lambda: condition() or time.sleep(0.05), frames=2000)
 
 
 @pytest.fixture
@@ -114,11 +109,26 @@ def test_a_clip_is_exported_in_true_time(driver, viewer, tmp_path):
         driver.click(step)
     driver.type("clip")
     driver.press("Enter")
-    wait(driver, lambda: driver.screen is viewer)
+    driver.wait(lambda: driver.screen is viewer)
     with Image.open(tmp_path / "clip.gif") as gif:
         delays = [gif.seek(index) or gif.info["duration"] for index in range(gif.n_frames)]
     assert len(delays) == 46
     assert sum(delays) == pytest.approx(3067, abs=10)
+
+
+def test_a_clip_has_the_colours_that_the_player_saw(driver, viewer, tmp_path):
+    def colour_at_the_left(swapped):
+        screen = driver.open(ReplayScreen(driver.app, viewer.replay, swapped=swapped))
+        driver.follow(("Export GIF…", "3 s", "Export…"))
+        driver.type(str(swapped))
+        driver.press("Enter")
+        driver.wait(lambda: driver.screen is screen)
+        with Image.open(tmp_path / f"{swapped}.gif") as gif:
+            red, _, blue = np.array(gif.convert("RGB"), int)[40:, :320].T
+        return "blue" if (blue - red > 100).sum() > (red - blue > 100).sum() else "orange"
+
+    del viewer.replay.rows[5:]
+    assert [colour_at_the_left(swapped) for swapped in (False, True)] == ["blue", "orange"]
 
 
 def test_hosting_a_battle_that_the_guest_abandons(driver, menu, random_team):
@@ -129,17 +139,17 @@ def test_hosting_a_battle_that_the_guest_abandons(driver, menu, random_team):
     host = driver.screen.seat
     assert driver.sees(host.code.text)
     with closing(Guest(random_team("Visitors"), host.address, host.code.text)):
-        wait(driver, lambda: driver.sees("Visitors has joined"))
+        driver.wait(lambda: driver.sees("Visitors has joined"))
         driver.click("Go")
         driver.frames(3)
-    wait(driver, lambda: driver.sees("The guest has left. The battle goes on"))
+    driver.wait(lambda: driver.sees("The guest has left. The battle goes on"))
     driver.click("OK")
     driver.click("16×")
     driver.until(lambda: isinstance(driver.screen, ResultDialog))
     assert not driver.sees("Fight again")
     driver.click("Leave")
     with closing(Guest(random_team(), host.address, host.code.text)) as late:
-        wait(driver, lambda: "No game answers" in late.notice)
+        driver.wait(lambda: "No game answers" in late.notice)
 
 
 def test_joining_with_a_wrong_code_and_then_the_right_one(driver, menu, random_team):
@@ -149,23 +159,23 @@ def test_joining_with_a_wrong_code_and_then_the_right_one(driver, menu, random_t
             driver.press("Tab")
             driver.type(text)
         driver.press("Enter")
-        wait(driver, lambda: driver.sees("The join code is wrong."))
+        driver.wait(lambda: driver.sees("The join code is wrong."))
         driver.click("Leave")
         driver.click(driver.find("Join code", TextEntry).box.center)
         driver.type(host.code.text[-1])
         driver.press("Enter")
-        wait(driver, lambda: driver.sees("You face Locals on Outposts") and host.opponent)
+        driver.wait(lambda: driver.sees("You face Locals on Outposts") and host.opponent)
         host.start()
-        wait(driver, lambda: isinstance(driver.screen, NetworkBattleScreen))
+        driver.wait(lambda: isinstance(driver.screen, NetworkBattleScreen))
         assert driver.screen.display.names[1] == "Locals"
         driver.press("E")
-        wait(driver, lambda: host.run(0) or host.match.territory.holdings().targets[1].tolist() == [50, 95])
+        driver.wait(lambda: host.run(0) or host.match.territory.holdings().targets[1].tolist() == [50, 95])
         host.run(10_000)
-        wait(driver, lambda: isinstance(driver.screen, ResultDialog))
+        driver.wait(lambda: isinstance(driver.screen, ResultDialog))
         host.start()
-        wait(driver, lambda: isinstance(driver.screen, NetworkBattleScreen))
+        driver.wait(lambda: isinstance(driver.screen, NetworkBattleScreen))
         assert not driver.screen.display.swapped
-    wait(driver, lambda: driver.sees("The host has left."))
+    driver.wait(lambda: driver.sees("The host has left."))
 
 
 def test_a_folder_plays_a_tournament_and_a_match_is_watched(driver, menu, tmp_path, random_team):
@@ -174,7 +184,7 @@ def test_a_folder_plays_a_tournament_and_a_match_is_watched(driver, menu, tmp_pa
     (tmp_path / "class" / "essay.txt").write_text("Not a team")
     for step in ("Tournament", "A folder…", "class", "Use this folder", "Cleo", "Pit", "2", "Start"):
         driver.click(step)
-    wait(driver, lambda: isinstance(driver.screen, ResultsScreen))
+    driver.wait(lambda: isinstance(driver.screen, ResultsScreen))
     assert driver.sees("<b>Ben")
     assert driver.sees("essay.txt")
     assert not driver.sees("Cleo")

@@ -104,6 +104,24 @@ def test_speeds_run_their_share_of_ticks_and_step_runs_one(driver, bench):
     assert bench.ticks > 1
 
 
+def test_a_drag_acts_once_a_frame_however_often_the_mouse_reports(driver, bench, monkeypatch):
+    seen = []
+    monkeypatch.setattr(bench, "dispatch", seen.append)
+    moves = [pygame.Event(pygame.MOUSEMOTION, pos=(x, 9), rel=(1, 0), buttons=(1, 0, 0)) for x in range(8)]
+    driver.app.frame(0, moves)
+    assert [(event.pos, event.rel) for event in seen] == [((7, 9), (8, 0))]
+
+
+def test_a_button_acts_only_if_pressed_and_released_on_it(driver, bench):
+    done = []
+    Button(bench, Box(900, 600, 80, 30), "Act", lambda: done.append(1), "Act.")
+    driver.drag("Act", (5, 715))
+    driver.drag((5, 715), "Act")
+    assert not done
+    driver.click("Act")
+    assert (done, pygame.key.get_repeat()[0]) == ([1], 0)
+
+
 def test_an_error_becomes_a_message(driver, bench):
     driver.click("Fail")
     assert driver.sees("<b>x.json</b>: it is damaged")

@@ -1,16 +1,21 @@
 """Watching and steering evolution in the window."""
 
 import math
+from unittest.mock import Mock
 
 import numpy as np
 import pygame
 import pytest
+from msgspec.structs import replace
 
+from nero.training.checkpoints import MAX_CHECKPOINTS
 from nero.training.exam import examine
 from nero.training.trainer import Trainer
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Label, Paragraph, now
 from nero.ui.loading import LoadingScreen
 from nero.ui.menu import MainMenu
+from nero.ui.training.session import UNDO_DEPTH
 
 
 def brains(trainer):
@@ -55,13 +60,85 @@ def test_neither_speed_nor_looking_changes_the_result(driver, training):
     assert brains(trainer) == brains(headless)
 
 
-def test_a_paused_game_stands_still_and_steps_one_tick(driver, training):
+def test_a_paused_game_stands_still_and_each_step_is_one_tick(driver, training):
+    world = training.session.trainer.world
     driver.press("Space")
     driver.frames(3)
-    assert (training.session.trainer.world.tick, training.animated) == (0, False)
-    driver.click("Step")
-    driver.frames(3)
-    assert training.session.trainer.world.tick == 1
+    assert world.tick == 0
+    for number, speed in enumerate(("1×", "64×", "Max"), 1):
+        driver.click(speed)
+        driver.click("Step")
+        driver.frames(3)
+        driver.press("N")
+        driver.frames(3)
+        assert world.tick == 2 * number
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        ("Train a new team",),
+        ("Battle", "Go"),
+        ("Battle", "Go", "Skip to result", "Replay"),
+        ("Campaign", "Play", "Go"),
+    ],
+)
+def test_a_paused_window_sleeps_until_there_is_input(driver, monkeypatch, route):
+    def sleeps_in_three_frames():
+        wait.reset_mock()
+        for _ in range(3):
+            driver.app.next_frame()
+        return wait.call_count
+
+    monkeypatch.setattr(pygame.event, "wait", wait := Mock(return_value=pygame.Event(pygame.NOEVENT)))
+    monkeypatch.setattr(driver.app, "_clock", Mock(tick=lambda rate: 1000 / rate))
+    driver.open(MainMenu(driver.app))
+    driver.follow(route)
+    driver.frames(seconds=1)
+    assert sleeps_in_three_frames() == 0
+    driver.click("Pause")
+    driver.frames(seconds=1)
+    assert sleeps_in_three_frames() == 3
+    driver.move((5, 5))
+    assert sleeps_in_three_frames() == 0
+
+
+def test_what_a_long_sitting_remembers_is_bounded(driver, training):
+    session = training.session
+    for number in range(3 * UNDO_DEPTH):
+        session.edit(replace(session.level, lifetime=5 + number % 2))
+        session.advice_draft.insert("x")
+        session.run(1)
+    assert len(session.checkpoints.kept) == MAX_CHECKPOINTS
+    for steps, undo in ((session.undos, session.undo), (session.redos, session.redo)):
+        assert len(steps) == UNDO_DEPTH
+        while steps:
+            undo()
+    assert len(session.advice_draft._undos) < 3 * UNDO_DEPTH
+
+
+def test_the_bar_and_the_chart_agree_after_an_edit_while_paused(driver, training, monkeypatch):
+    def chart_figure():
+        written = []
+        with monkeypatch.context() as patch:
+            patch.setattr(Painter, "text", lambda painter, box, text, *_, **__: written.append(text))
+            driver.frames(seconds=1)
+        return next(text for text in written if text.endswith("%"))
+
+    driver.train(60)
+    assert chart_figure() == f"{training.session.trainer.pass_rate:.0%}" != "0%"
+    driver.slide("Lifetime", 30)
+    assert driver.sees("0 / 50")
+    assert chart_figure() == "0%"
+
+
+def test_a_toast_stays_with_its_screen(driver, training):
+    driver.click("Milestone")
+    driver.click("Charts…")
+    driver.click("Close")
+    assert driver.sees("kept aside")
+    driver.click("To battle")
+    assert not driver.sees("kept aside")
 
 
 def test_a_clicked_robot_is_inspected_and_followed(driver, training):

@@ -1,8 +1,12 @@
 """Changing the drill with the mouse and keys, while evolution runs."""
 
+import random
+
 import pytest
 
 from nero.arena.level import Goal, Variation
+from nero.ui.kit.slider import Slider
+from nero.ui.training.drill import SIGNED
 
 
 def near(*point):
@@ -127,6 +131,32 @@ def test_what_the_sliders_show_is_in_force(driver, training):
     trainer = training.session.trainer
     assert trainer.history.samples[-1].sliders[:7] == (*values, 0.4)
     assert (trainer.world.level.lifetime, trainer.world.level.rewards.enemy_distance) == (20, 30)
+
+
+def test_the_sliders_stay_in_force_through_any_order_of_actions(driver, training):
+    dice = random.Random(0)
+
+    def new_team():
+        driver.follow(("Menu", "New team", "Don't save"))
+
+    actions = [
+        lambda: driver.slide(dice.choice(SIGNED).label, dice.choice((-1, 0, 0.5))),
+        lambda: driver.slide("Lifetime", dice.choice((5, 20))),
+        lambda: driver.press("Ctrl+Z"),
+        lambda: driver.press("Ctrl+Y"),
+        lambda: driver.follow(("Go back…", "Go back")),
+        lambda: driver.follow(("Load level…", dice.choice(("Dodge", "Wall")), "Load")),
+        new_team,
+    ]
+    driver.train(1)
+    for action in dice.sample(3 * actions, 3 * len(actions)):
+        action()
+        shown = tuple(driver.find(component.label, Slider).value() for component in SIGNED)
+        lifetime = driver.find("Lifetime", Slider).value()
+        driver.train(1)
+        trainer = training.session.trainer
+        assert trainer.history.samples[-1].sliders[: len(SIGNED)] == shown
+        assert trainer.world.level.lifetime == lifetime
 
 
 def test_a_hint_comes_and_goes(driver, training):

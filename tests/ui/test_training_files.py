@@ -12,6 +12,7 @@ from nero.files.teams import write_team
 from nero.training.plan import read_plan
 from nero.ui.menu import MainMenu
 from nero.ui.recovery import offer_autosave
+from nero.ui.training.screen import TrainingScreen
 from nero.ui.training.session import AUTOSAVE_INTERVAL
 
 
@@ -175,3 +176,22 @@ def test_a_team_dropped_on_the_menu_is_imported(driver, random_team, tmp_path):
     driver.open(MainMenu(driver.app))
     driver.post(pygame.DROPFILE, file=str(tmp_path / "visitors.json"))
     assert len(driver.app.library.team("Visitors").brains) == 3
+
+
+@pytest.mark.parametrize(("brains", "robots"), [(500, 500), (1100, 1000)])
+def test_a_large_team_takes_the_field_and_loses_no_brain(driver, random_team, brains, robots):
+    team = random_team("Horde", brains)
+    screen = driver.open(TrainingScreen(driver.app, team))
+    assert screen.session.trainer.world.crew_size == robots
+    driver.press("Ctrl+S")
+    driver.press("Enter")
+    saved = driver.app.library.team("Horde")
+    assert [brain.tolist() for brain in saved.brains] == [brain.tolist() for brain in team.brains]
+
+
+def test_a_file_that_cannot_be_written_in_the_background_gets_a_message(driver, training, tmp_path):
+    (tmp_path / "plain").touch()
+    driver.follow(("Menu", "Export log…"))
+    driver.type("plain/log")
+    driver.press("Enter")
+    assert driver.sees("cannot be saved")

@@ -11,9 +11,10 @@ from nero.files.library import Entry, Library
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.listbox import ListBox, Row
-from nero.ui.kit.painter import clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Section, TextEntry
+from nero.ui.kit.words import clock_text
+from nero.ui.pickers import unreadable_row
 
 
 class TeamList:
@@ -100,7 +101,7 @@ class TeamList:
 
     def _row(self, entry: Entry) -> Row[Entry]:
         if entry.problem:
-            return Row(entry, entry.name, "cannot be read", entry.problem, theme.BAD)
+            return unreadable_row(entry, entry)
         if entry in self._unsaved:
             return Row(
                 entry, entry.name, "in hand", "This team as it is now, whether saved or not.", theme.ACCENT

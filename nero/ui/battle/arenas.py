@@ -18,6 +18,7 @@ from nero.ui.kit.buttons import choices
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Heading, Panel
+from nero.ui.pickers import unreadable_row
 
 _MODES = {
     False: ("Destruction", "Destroy the other squad, or have more robots standing when time runs out."),
@@ -80,7 +81,7 @@ class ArenaPicker:
 
 def _row(entry: Entry) -> Row[Entry]:
     if entry.problem:
-        return Row(entry, entry.name, "cannot be read", entry.problem, theme.BAD)
+        return unreadable_row(entry, entry)
     return Row(entry, entry.name, "territory" * entry.is_territory if entry.shipped else "your level")
 
 

@@ -23,9 +23,10 @@ from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
-from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Heading, Label, Live, Panel, now
+from nero.ui.kit.words import clock_text
 
 AFTERMATH_TICKS = EXPLOSION_TICKS + 10.0  # Between the last shot and the report.
 GESTURES = (

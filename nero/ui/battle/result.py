@@ -12,6 +12,7 @@ from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action, Canvas, Heading, Paragraph
+from nero.ui.kit.words import counted
 
 if TYPE_CHECKING:
     from nero.ui.app import App
@@ -42,8 +43,7 @@ class ResultDialog(Dialog):
         tables = [self._table(team) for team in range(2)]
         height = _ROW_HEIGHT * (1 + max(map(len, tables)))
         for team, box in enumerate(self.frame(860, height + 170).columns(2, 36)):
-            wins = report.wins[team]
-            heading = f"{wins} round{'' if wins == 1 else 's'} won" if report.rounds > 1 else SIDE_NAMES[team]
+            heading = f"{counted(report.wins[team], 'round')} won" if report.rounds > 1 else SIDE_NAMES[team]
             side_header(self, box, team, heading, report.names[team])
             tip = "Totals over the rounds played, by the team that each robot came from."
             Canvas(self, box.cut_top(height, 14), partial(_draw_table, tables[team]), tip=tip)

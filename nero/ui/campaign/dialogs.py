@@ -90,18 +90,6 @@ class StartOver(Dialog):
         Button(self, self.footer.cut_left(120), "New recruits", recruit, "Begin again with random brains.")
 
 
-class MissionMenu(Dialog):
-    def __init__(self, app: App, entries: list[tuple[str, str, Action]]) -> None:
-        super().__init__(app, "Menu")
-        self._entries = entries
-
-    def build(self, area: Box) -> None:
-        body = self.frame(260, 40 * len(self._entries) - theme.GAP)
-        for text, tip, action in self._entries:
-            Button(self, body.cut_top(40 - theme.GAP), text, partial(self.finish, action), tip)
-        self.button("Back to training", self.close, "Close this menu.", "primary")
-
-
 class MixSquad(Dialog):
     """Unlike the squad builder, it offers only the teams that this campaign has trained."""
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+from functools import partial
 
 import pygame
 
@@ -11,20 +12,21 @@ from nero.battle.report import Series
 from nero.campaign.judging import battle_score, start_series
 from nero.campaign.mission import GuideStep, Mission
 from nero.campaign.progress import Campaign
-from nero.files.library import team_entry
+from nero.files.disk import is_file
 from nero.ui.app import App
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.campaign import panels
-from nero.ui.campaign.dialogs import Briefing, MissionMenu, MixSquad, StartOver, Victory
+from nero.ui.campaign.dialogs import Briefing, MixSquad, StartOver, Victory
 from nero.ui.campaign.session import MissionSession
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button
+from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action
-from nero.ui.settings import SettingsDialog
+from nero.ui.settings import settings_command
 from nero.ui.training.editor import TOOLS
+from nero.ui.training.menu import MenuDialog
 from nero.ui.training.screen import TrainingScreen
 
 _EXAM_SPEED = 8  # Times real time.
@@ -40,16 +42,17 @@ _BUTTONS = {
 def play_mission(app: App, campaign: Campaign, mission: Mission) -> None:
     """Go on where the player left it, or else begin with the team that carries over."""
     path = campaign.left_path(mission)
-    team = app.library.team(path) if path.exists() else campaign.arriving_team(mission)
-    resuming = path.exists() and team and team.level and mission.permits(team.level)
+    begun = is_file(path)
+    team = app.library.team(path) if begun else campaign.arriving_team(mission)
+    resuming = begun and team and team.level and mission.permits(team.level)
     _open(MissionSession(app, campaign, mission, team, None if resuming else mission.level))
 
 
 def start_over(app: App, campaign: Campaign, mission: Mission, leave: Action = lambda: None) -> None:
     def begin(team: Team | None) -> None:
         leave()
-        if (path := campaign.left_path(mission)).exists():
-            app.library.delete_team(team_entry(path))
+        if is_file(path := campaign.left_path(mission)):
+            app.library.trash(path)
         _open(MissionSession(app, campaign, mission, team, mission.level))
 
     app.push(StartOver(app, campaign, mission, begin))
@@ -93,17 +96,15 @@ class MissionScreen(TrainingScreen):
 
     def open_menu(self) -> None:
         app = self.app
-        entries: list[tuple[str, str, Action]] = [
-            ("All missions", "Leave this mission. It goes on from here when you come back.", self.leave),
-            (
-                "Start over…",
-                "Begin this mission again.",
-                lambda: start_over(app, self.campaign, self.mission, self.close),
-            ),
-            ("Settings", "Full screen, interface scale and sound.", lambda: app.push(SettingsDialog(app))),
-            ("Quit", "Close the game. The campaign is saved.", app.quit),
-        ]
-        app.push(MissionMenu(app, entries))
+        again = partial(start_over, app, self.campaign, self.mission, self.close)
+        groups: dict[str, list[Command]] = {
+            "Mission": [
+                ("All missions", "Leave this mission. It goes on from here when you come back.", self.leave),
+                ("Start over…", "Begin this mission again.", again),
+            ],
+            "Game": [settings_command(app), ("Quit", "Close the game. The campaign is saved.", app.quit)],
+        }
+        app.push(MenuDialog(app, groups))
 
     def notice(self) -> str:
         if self._guide and not (self._guide[0].until == "won" and super().notice()):

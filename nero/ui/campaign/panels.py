@@ -1,5 +1,6 @@
 """What a mission adds to the training screen: its banner and its right panel."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pygame
@@ -11,14 +12,13 @@ from nero.ui.campaign.stars import draw_stars, draw_targets
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button, choices
+from nero.ui.kit.buttons import button_row, choices
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.pickers import pick_level
-from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.imitation import imitation_controls
-from nero.ui.training.panels import travel
+from nero.ui.training.panels import team_buttons
 
 if TYPE_CHECKING:
     from nero.ui.campaign.mission_screen import MissionScreen
@@ -58,10 +58,7 @@ def banner(screen: "MissionScreen", box: Box) -> None:
 def overview(screen: "MissionScreen", box: Box) -> None:
     app, session, mission, campaign = screen.app, screen.session, screen.mission, screen.campaign
 
-    def buttons(*entries: tuple[str, str, Action]) -> None:
-        cells = box.cut_top(theme.BUTTON_HEIGHT).columns(len(entries))
-        for cell, (text, tip, action) in zip(cells, entries, strict=True):
-            Button(screen, cell, text, action, tip)
+    buttons = partial(button_row, screen, box)
 
     def move_to(level: Level) -> None:
         session.edit(replace(level, rewards=session.level.rewards))
@@ -99,11 +96,7 @@ def overview(screen: "MissionScreen", box: Box) -> None:
             ),
             ("Load level…", "Practise in another drill.", load_drill),
         )
-    buttons(
-        ("Charts…", "Rewards, species and brain size over time.", lambda: app.push(ChartsDialog(session))),
-        ("Go back…", "Return the team to an earlier moment.", lambda: travel(session)),
-    )
-    buttons(("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best))
+    team_buttons(screen, box)
     if session.trainer.tutor:
         imitation_controls(screen, box, session)
     elif "field" not in mission.allows and not mission.more_exams:

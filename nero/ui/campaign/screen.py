@@ -7,6 +7,7 @@ from nero.arena.level import Level
 from nero.campaign.mission import Mission, shipped_missions
 from nero.campaign.progress import Campaign, set_campaign_aside
 from nero.errors import NeroError
+from nero.files.disk import is_file
 from nero.training.trainer import Trainer
 from nero.ui.app import App
 from nero.ui.campaign.mission_screen import play_mission, start_over
@@ -104,7 +105,7 @@ class CampaignScreen(Screen):
         Heading(self, box.cut_top(20, 0), f"Mission {campaign.number(mission)} · {mission.idea}")
         Label(self, box.cut_top(30), mission.name, size=20, bold=True)
         row = box.cut_bottom(40)
-        if begun := campaign.left_path(mission).exists():
+        if begun := is_file(campaign.left_path(mission)):
             again = partial(start_over, app, campaign, mission)
             Button(self, row.cut_left(110), "Start over…", again, "Begin this mission again.")
         caption, tip = ("Continue", "Go on where you left off.") if begun else ("Play", "Begin this mission.")

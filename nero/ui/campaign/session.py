@@ -8,16 +8,8 @@ from nero.campaign.judging import Sitting
 from nero.campaign.mission import Mission
 from nero.campaign.progress import Campaign
 from nero.errors import NeroError
-from nero.files.autosave import Autosave
 from nero.ui.app import App
 from nero.ui.training.session import Session, start_session
-
-
-class _MissionSave(Autosave):
-    """The mission goes on from it, so it outlives a save to the barracks."""
-
-    def discard(self) -> None:
-        pass
 
 
 class MissionSession(Session):
@@ -28,7 +20,6 @@ class MissionSession(Session):
         started = start_session(app, team, level)
         super().__init__(app, started.trainer, started.name)
         self.campaign, self.mission = campaign, mission
-        self.autosave = _MissionSave(app.library)
         self.autosave.path = campaign.left_path(mission)
         self.last_exam: Sitting | None = None  # The latest that is over.
         self.sitting = self._new_sitting() if mission.exams else None
@@ -37,6 +28,10 @@ class MissionSession(Session):
     def touch(self) -> None:
         super().touch()
         self.unsaved = bool(self.autosave.problem)
+
+    def forget_changes(self) -> None:
+        """The mission goes on from its autosave, so that outlives leaving and a save to the barracks."""
+        self.unsaved = False
 
     def edit(self, level: Level, gesture: str = "") -> None:
         if not self.mission.permits(level):

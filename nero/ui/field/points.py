@@ -1,4 +1,4 @@
-"""Control points, and the flags that show where platoons are ordered to."""
+"""The control points of a battle for territory."""
 
 import math
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_SHADE = (125, 125, 125)  # What lies behind is multiplied by it.
+
 
 class Dialog(Screen):
     """Subclasses call `frame` in `build`, fill the box it returns, and add buttons from right to left."""
@@ -69,9 +71,7 @@ class Dialog(Screen):
         action()
 
     def draw(self, painter: Painter) -> None:
-        shade = pygame.Surface(painter.surface.get_size())
-        shade.set_alpha(130)
-        painter.surface.blit(shade, (0, 0))
+        painter.surface.fill(_SHADE, special_flags=pygame.BLEND_RGB_MULT)
 
 
 class Message(Dialog):

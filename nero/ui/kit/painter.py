@@ -150,9 +150,3 @@ class Painter:
 
     def _lines(self, text: str, width: int, size: int) -> tuple[str, ...]:
         return _wrap(text, self.px(size), False, self.px(width) - 1)
-
-
-def clock_text(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    hours, minute = divmod(minutes, 60)
-    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute:02}:{second:02}"

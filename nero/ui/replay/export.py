@@ -10,9 +10,9 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.file_dialog import PickFile
-from nero.ui.kit.painter import clock_text
 from nero.ui.kit.progress import Progress, Steps
 from nero.ui.kit.widgets import Label
+from nero.ui.kit.words import clock_text
 from nero.ui.replay.gif import MAX_CLIP_SECONDS, clip_ticks, export_gif
 
 _TITLE = "Export a GIF"

@@ -19,7 +19,8 @@ from nero.ui.field.motion import places
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.painter import Painter
+from nero.ui.kit.words import clock_text
 
 MAX_CLIP_SECONDS = 30
 FIELD_SIZE = (640, 480)

@@ -9,19 +9,19 @@ import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import REPLAY_SUFFIX, Replay, read_replay, write_replay
+from nero.files.disk import contents_of, is_file
 from nero.ui.app import App, open_app
 from nero.ui.battle.display import GESTURES, BattleDisplay
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
-from nero.ui.kit.dialogs import Pick
-from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.painter import clock_text
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Hotkey, Label, Panel
+from nero.ui.kit.words import clock_text
+from nero.ui.pickers import pick_or_browse
 from nero.ui.replay.export import GifDialog
 from nero.ui.replay.seek_bar import SeekBar
 from nero.ui.saving import ask_and_write
@@ -165,15 +165,14 @@ def pick_replay(app: App) -> None:
     def watch(path: Path) -> None:
         app.push(ReplayScreen(app, read_replay(path), saved=path.parent == _folder(app)))
 
-    files = (path for path in _folder(app).glob("*") if path.suffix.lower() == REPLAY_SUFFIX)
-    dated = [(path.stat().st_mtime, path) for path in files if path.is_file()]
+    files = (path for path in contents_of(_folder(app)) if path.suffix.lower() == REPLAY_SUFFIX)
+    dated = [(path.stat().st_mtime, path) for path in files if is_file(path)]
     rows = [
         Row(path, path.stem, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)))
         for modified, path in sorted(dated, reverse=True)
     ]
-    browser = PickFile(app, "Open a replay", (REPLAY_SUFFIX,), watch)
     text = "After any battle, choose Replay and then Save to keep it here."
-    app.push(Pick(app, "Replays", text, rows, "Watch", watch, browse=lambda: app.push(browser)))
+    pick_or_browse(app, "Replays", text, rows, (REPLAY_SUFFIX,), watch, "Watch")
 
 
 def open_window(replay: Replay) -> None:

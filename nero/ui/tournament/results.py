@@ -26,6 +26,7 @@ from nero.ui.replay.screen import ReplayScreen
 
 _MARGIN = 22  # Of the matrix, for its numbers.
 _LARGEST_CELL = 64
+_OUTCOMES = {True: ("won", theme.GOOD), False: ("lost", theme.BAD), None: ("drew", theme.TEXT)}
 
 
 class ResultsScreen(Screen):
@@ -107,13 +108,7 @@ class ResultsScreen(Screen):
             if battle.result and entrant in (pair := (battle.first, battle.second)):
                 side, winner = pair.index(entrant), battle.result.winner
                 scores = battle.result.score or battle.result.standing
-                word, colour = (
-                    ("drew", theme.TEXT)
-                    if winner is None
-                    else ("won", theme.GOOD)
-                    if winner == side
-                    else ("lost", theme.BAD)
-                )
+                word, colour = _OUTCOMES[None if winner is None else winner == side]
                 detail = f"{word} {scores[side]}–{scores[1 - side]}"
                 tip = f"Match {number}, from the {('first', 'second')[side]} side."
                 self._matches.append(Row(number, self._labels[pair[1 - side]], detail, tip, colour))

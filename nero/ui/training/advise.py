@@ -17,8 +17,8 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.widgets import Heading, Paragraph
+from nero.ui.kit.words import counted
 from nero.ui.saving import ask_and_write
-from nero.ui.training.drill import counted
 from nero.ui.training.rule_box import RuleBox
 from nero.ui.training.session import Session
 

@@ -20,9 +20,10 @@ from nero.ui.field.art import species_colour
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Dialog
-from nero.ui.kit.painter import Painter, Place, clock_text
+from nero.ui.kit.painter import Painter, Place
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Panel
+from nero.ui.kit.words import clock_text
 from nero.ui.saving import ask_and_write
 from nero.ui.training.session import Session
 

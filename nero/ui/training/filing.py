@@ -1,4 +1,4 @@
-"""Saving and loading from the training screen, and the menu that offers it all."""
+"""Saving and loading from the training screen."""
 
 from functools import partial
 from pathlib import Path
@@ -10,17 +10,13 @@ from nero.arena.level import Level
 from nero.training.plan import PlanRun, read_plan, shipped_plans, write_plan
 from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
-from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button
-from nero.ui.kit.dialogs import Confirm, Dialog, Pick
-from nero.ui.kit.file_dialog import PickFile
+from nero.ui.kit.buttons import Button, Command
+from nero.ui.kit.dialogs import Confirm, Dialog
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.widgets import Action, Heading
-from nero.ui.pickers import pick_level, pick_team
+from nero.ui.kit.widgets import Action
+from nero.ui.pickers import pick_level, pick_or_browse
 from nero.ui.saving import ask_and_save, ask_and_write
-from nero.ui.settings import SettingsDialog
-from nero.ui.training.evolution import EvolutionDialog
 from nero.ui.training.session import Session
 
 if TYPE_CHECKING:
@@ -51,15 +47,20 @@ def load_level(screen: "TrainingScreen") -> None:
         if level.rules == screen.session.level.rules:
             screen.editor.select()
             screen.session.edit(level)
-        else:
-            text = (
-                f'{level.name} uses the "{level.rules}" rules, whose robots have other senses than this team.'
-            )
-            screen.app.push(
-                Confirm(screen.app, "Start a new team?", text, "New team", lambda: screen.start_anew(level))
-            )
+            return
+        text = f'{level.name} uses the "{level.rules}" rules, whose robots have other senses than this team.'
+        screen.app.push(
+            Confirm(screen.app, "Start a new team?", text, "New team", lambda: screen.start_anew(level))
+        )
 
     pick_level(screen.app, "The team stays, and goes on learning there. Ctrl+Z brings this level back.", use)
+
+
+def level_commands(screen: "TrainingScreen") -> list[Command]:
+    return [
+        ("Load level…", "Move this team to another drill.", partial(load_level, screen)),
+        ("Save level…", "Save the field, the rewards and the goal.", partial(save_level, screen.session)),
+    ]
 
 
 def watch_plan(screen: "TrainingScreen") -> None:
@@ -71,8 +72,7 @@ def watch_plan(screen: "TrainingScreen") -> None:
 
     text = "A plan trains a team by itself, stage by stage. Change anything to take over."
     rows = [Row(path, name, "built in") for name, path in shipped_plans().items()]
-    browser = PickFile(app, "Watch a plan", (".toml",), start)
-    app.push(Pick(app, "Watch a plan", text, rows, "Watch", start, browse=lambda: app.push(browser)))
+    pick_or_browse(app, "Watch a plan", text, rows, (".toml",), start, "Watch")
 
 
 def save_plan(session: Session) -> None:
@@ -100,65 +100,3 @@ class LeaveDialog(Dialog):
         self.cancel_button()
         tip = "Go on, and lose this training."
         Button(self, self.footer.cut_left(110), "Don't save", lambda: self.finish(self._leave), tip)
-
-
-class TrainingMenu(Dialog):
-    def __init__(self, screen: "TrainingScreen") -> None:
-        super().__init__(screen.app, "Menu")
-        self._screen = screen
-
-    def _groups(self) -> dict[str, list[tuple[str, str, Action]]]:
-        app, screen, session = self.app, self._screen, self._screen.session
-        return {
-            "Team": [
-                ("Save team…", "Save the team under a name.", lambda: save_team(session)),
-                (
-                    "Load team…",
-                    "Train a saved team further.",
-                    lambda: pick_team(
-                        app, "It goes back to the drill that it was last in.", screen.switch_team
-                    ),
-                ),
-                (
-                    "New team",
-                    "Start again in this level, with random brains.",
-                    lambda: screen.start_anew(session.level),
-                ),
-                (
-                    "Evolution…",
-                    "Advanced settings: the method of breeding, and every number in it.",
-                    lambda: app.push(EvolutionDialog(screen)),
-                ),
-            ],
-            "Level": [
-                ("Save level…", "Save the field, the rewards and the goal.", lambda: save_level(session)),
-                ("Load level…", "Move this team to another drill.", lambda: load_level(screen)),
-            ],
-            "Plans and logs": [
-                (
-                    "Watch a plan…",
-                    "See a team trained by a stored list of drills.",
-                    lambda: watch_plan(screen),
-                ),
-                ("Save as plan…", "Store what you did here, to be run again.", lambda: save_plan(session)),
-                ("Export log…", "Write this run's figures to a CSV file.", lambda: export_log(session)),
-            ],
-            "Game": [
-                (
-                    "Settings",
-                    "Full screen, interface scale and sound.",
-                    lambda: app.push(SettingsDialog(app)),
-                ),
-                ("Main menu", "Leave training.", screen.leave),
-                ("Quit", "Close the game. Unsaved training is offered at the next start.", app.quit),
-            ],
-        }
-
-    def build(self, area: Box) -> None:
-        groups = self._groups()
-        body = self.frame(160 * len(groups), 20 + 40 * max(map(len, groups.values())))
-        for column, (title, entries) in zip(body.columns(len(groups), 16), groups.items(), strict=True):
-            Heading(self, column.cut_top(18), title)
-            for text, tip, action in entries:
-                Button(self, column.cut_top(40 - theme.GAP), text, partial(self.finish, action), tip)
-        self.button("Back to training", self.close, "Close this menu.", "primary")

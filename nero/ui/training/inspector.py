@@ -11,7 +11,7 @@ from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Heading
-from nero.ui.training.drill import counted
+from nero.ui.kit.words import counted
 from nero.ui.training.network import NetworkDiagram
 from nero.ui.training.session import Session
 

@@ -8,16 +8,18 @@ from nero.training.trainer import MILESTONE_BRAINS
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button
+from nero.ui.kit.buttons import Button, button_row
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
-from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.words import clock_text
 from nero.ui.training import drill, filing
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.editor import TOOLS
+from nero.ui.training.goal import GoalDialog
 from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.session import Session
 
@@ -151,18 +153,11 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
     Heading(screen, box.cut_top(20, 0), "Drill")
     Label(screen, box.cut_top(24, 6), lambda: session.level.name or "Unnamed level", size=16, bold=True)
 
-    def buttons(*entries: tuple[str, str, Action]) -> None:
-        for cell, (text, tip, action) in zip(
-            box.cut_top(theme.BUTTON_HEIGHT).columns(len(entries)), entries, strict=True
-        ):
-            Button(screen, cell, text, action, tip)
-
-    buttons(
-        ("Load level…", "Move this team to another drill.", lambda: filing.load_level(screen)),
-        ("Save level…", "Save the field, the rewards and the goal.", lambda: filing.save_level(session)),
-    )
-    buttons(
-        ("Set goal…", "Choose what counts as passing.", lambda: app.push(drill.GoalDialog(session))),
+    button_row(screen, box, *filing.level_commands(screen))
+    button_row(
+        screen,
+        box,
+        ("Set goal…", "Choose what counts as passing.", lambda: app.push(GoalDialog(session))),
         ("Drive", "Drive an enemy yourself, to chase and shoot at the robots.", screen.toggle_driving),
     )
     box.cut_top(0, 6)
@@ -180,15 +175,7 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
         Label(screen, row, text, theme.MUTED, tip=tip)
         Label(screen, row, value, bold=True, align="right")
     box.cut_top(0)
-    buttons(("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best))
-    buttons(
-        (
-            "Charts…",
-            "Every reward, the species and brain size over time.",
-            lambda: app.push(ChartsDialog(session)),
-        ),
-        ("Go back…", "Return the team to an earlier moment.", lambda: travel(session)),
-    )
+    team_buttons(screen, box)
     box.cut_top(0, 6)
     if trainer.tutor:
         imitation_controls(screen, box, session)
@@ -196,7 +183,24 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
         Paragraph(screen, box, _FIRST_STEPS, size=12)
 
 
-def travel(session: Session) -> None:
+def team_buttons(screen: "TrainingScreen", box: Box) -> None:
+    app, session = screen.app, screen.session
+    button_row(
+        screen, box, ("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best)
+    )
+    button_row(
+        screen,
+        box,
+        (
+            "Charts…",
+            "Every reward, the species and brain size over time.",
+            lambda: app.push(ChartsDialog(session)),
+        ),
+        ("Go back…", "Return the team to an earlier moment.", lambda: _travel(session)),
+    )
+
+
+def _travel(session: Session) -> None:
     def row(checkpoint: Checkpoint) -> Row[Checkpoint]:
         snapshot = checkpoint.snapshot
         passing = "" if snapshot.pass_rate is None else f"{snapshot.pass_rate:.0%} passing"

@@ -43,7 +43,7 @@ class RuleBox(Control):
     def __init__(
         self, screen: Screen, box: Box, buffer: TextBuffer, fault: Callable[[], AdviceError | None]
     ) -> None:
-        super().__init__(screen, box, "Rules")
+        super().__init__(screen, box, "Rules", "Type the rules here. A line with a mistake turns red.")
         self._buffer, self._fault = buffer, fault
         self._page = box.inset(0, 6)
         self._page.cut_left(_GUTTER, 0)
@@ -131,10 +131,7 @@ class RuleBox(Control):
 
     def refresh(self) -> None:
         buffer = self._buffer
-        if self._shown != (
-            buffer.cursor,
-            buffer.text,
-        ):  # Otherwise the wheel may scroll away from the cursor.
+        if self._shown != (buffer.cursor, buffer.text):  # Otherwise the wheel may scroll away.
             self._shown = buffer.cursor, buffer.text
             line, column = buffer.place(buffer.cursor)
             self._top = min(line, max(self._top, line - self._rows + 1))

@@ -15,18 +15,20 @@ from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button
+from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
 from nero.ui.kit.widgets import Action, Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
-from nero.ui.training import drill, filing, panels
+from nero.ui.training import filing, panels
 from nero.ui.training.advise import AdviceDialog
 from nero.ui.training.charts import chart_strip
 from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
+from nero.ui.training.goal import describe_goal
 from nero.ui.training.inspector import Inspector
+from nero.ui.training.menu import training_menu
 from nero.ui.training.properties import Properties
 from nero.ui.training.session import Session, start_session
 from nero.ui.training.show import ShowScreen
@@ -92,14 +94,14 @@ class TrainingScreen(Screen):
         Button(self, box, "To battle", to_battle, tip, style="primary")
 
     def open_menu(self) -> None:
-        self.app.push(filing.TrainingMenu(self))
+        self.app.push(training_menu(self))
 
     def build_overview(self, box: Box) -> None:
         """The right panel while nothing is selected."""
         panels.overview(self, box)
 
-    def teaching_buttons(self) -> list[tuple[str, str, Action]]:
-        """The row under the tools: caption, tooltip and action."""
+    def teaching_buttons(self) -> list[Command]:
+        """The row under the tools."""
         tip = "Keep today's best aside. Their offspring keep returning, so a skill survives later drills."
         push, session = self.app.push, self.session
         return [
@@ -123,7 +125,7 @@ class TrainingScreen(Screen):
         def goal() -> str:
             run = self.session.plan
             stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
-            return stage + drill.describe_goal(trainer.level)
+            return stage + describe_goal(trainer.level)
 
         tip = "Robots whose last whole life met the goal. Newborns have had none, so an exam counts more."
         Label(self, row.cut_right(56), count, theme.GOOD, bold=True, align="right", tip=tip)

@@ -1,4 +1,4 @@
-"""Teaching by showing: the screen on which the player drives, and the controls for imitation."""
+"""Teaching by showing: the screen on which the player drives."""
 
 import dataclasses
 
@@ -16,11 +16,12 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import ListBox, Row
-from nero.ui.kit.painter import Painter, clock_text
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.words import clock_text
 from nero.ui.pilot import CONTROLS, Pilot
 from nero.ui.saving import ask_and_save
 from nero.ui.training.session import Session
@@ -113,7 +114,7 @@ class ShowScreen(Screen):
     def _delete(self) -> None:
         def delete() -> None:
             for entry in self._own:
-                self.app.library.delete_team(entry)
+                self.app.library.trash(entry.path)
                 self._ticked.remove(entry.name)
             self._entries = self.app.library.entries(RECORDINGS)
 
