@@ -239,7 +239,7 @@ class Library:
                 entry = dataclasses.replace(entry_of(path), shipped=shipped, modified=status.st_mtime)
                 self._seen[path] = (version, entry)
             entries.append(self._seen[path][1])
-        return sorted(entries, key=lambda entry: (entry.name.casefold(), entry.path))
+        return sorted(entries, key=lambda entry: (entry.name.casefold(), entry.path.name))
 
 
 def _holder(entries: list[Entry], name: str) -> Entry | None:

@@ -41,9 +41,11 @@ def conform(data: Any, schema: type[T]) -> T:
 
 
 def convert(data: Any, schema: type[T]) -> T:
-    """The same, but faster, for data that nobody typed."""
-    try:
-        return msgspec.convert(data, schema, strict=False)  # Not strict: a number in quotes is that number.
+    """The same, but faster, for data with no words to respell. It may be JSON that is yet to be parsed."""
+    try:  # Not strict, so that a number in quotes is that number.
+        if isinstance(data, msgspec.Raw):
+            return msgspec.json.decode(data, type=schema, strict=False)
+        return msgspec.convert(data, schema, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(_reword(str(error))) from None
 
@@ -107,7 +109,8 @@ def _tidy_table(table: dict[str, Any], expected: Sequence[inspect.Field], where:
 
 def _at(where: str, cause: str) -> str:
     """People count from 1: ".walls[0].from" is "walls #1, from"."""
-    place = re.sub(r"\[(\d+)\]", lambda index: f" #{int(index[1]) + 1}", where).lstrip(".").replace(".", ", ")
+    place = re.sub(r"\[(\d+)\]", lambda index: f" #{int(index[1]) + 1}", where)
+    place = place.lstrip(". ").replace(".", ", ")
     return f"in {place}: {cause}" if place else cause
 
 

@@ -7,7 +7,7 @@ loading. A later version may therefore add and reorder sensors.
 import dataclasses
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Generic, TypeAlias, TypeVar
+from typing import Annotated, Any, Generic, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -21,7 +21,7 @@ from nero.files.disk import read_bytes, write_atomically
 from nero.files.documents import MAX_JSON_BYTES, check_json_size, decode_json, encode_json
 from nero.files.naming import name_from_file
 from nero.files.opennero import decode_opennero, is_opennero
-from nero.files.schema import fold
+from nero.files.schema import convert, fold
 from nero.jit import Ints
 from nero.neat.genome import (
     FIRST_HIDDEN,
@@ -38,6 +38,7 @@ TEAM_FORMAT = 1
 TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gnm", ".gz")  # For file dialogs: ours, then OpenNERO's.
 
 Node: TypeAlias = Annotated[int, Meta(ge=0, le=LAST_NODE)]
+# A brain. Each link is [source, target, weight, recurrent, enabled].
 Links: TypeAlias = Annotated[list[tuple[Node, Node, float, bool, bool]], Meta(max_length=MAX_LINKS)]
 Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=FIRST_OUTPUT)]
 Brain = TypeVar("Brain")
@@ -60,8 +61,8 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
             raise ValueError(f"it has {len(self.brains)} brains but {len(self.origins)} origins")
 
 
-class TeamFile(_Contents[Links], kw_only=True):
-    """A brain is a list of links, each [source, target, weight, recurrent, enabled]."""
+class _Parsed(_Contents[Any], kw_only=True):
+    """A team file with each brain as plain data, yet to be checked."""
 
 
 class _Packed(_Contents[msgspec.Raw], kw_only=True):
@@ -69,6 +70,8 @@ class _Packed(_Contents[msgspec.Raw], kw_only=True):
 
 
 class _Skim(_Packed, kw_only=True, forbid_unknown_fields=True):
+    """One that is spelt just as this game writes them, and so can be read quickly."""
+
     format: Annotated[int, Meta(ge=1, le=TEAM_FORMAT)]
 
 
@@ -83,24 +86,19 @@ def write_team(team: Team, path: Path) -> None:
     write_atomically(path, encode_team(team, f"{path}: cannot be saved"))
 
 
-def skim_team(path: Path) -> _Skim | TeamFile | Team:
+def skim_team(path: Path) -> _Skim | _Parsed | Team:
     """What a list of teams shows, many times faster than `read_team` because links go unchecked."""
     data = read_bytes(path, MAX_JSON_BYTES)
     if is_opennero(data):
         return decode_opennero(data, path)
-    contents: _Skim | TeamFile
-    try:
-        check_json_size(data)
-        contents = msgspec.json.decode(data, type=_Skim)
-    except (ValueError, msgspec.DecodeError, RecursionError):  # The full reader forgives it, or says why not.
-        contents = decode_json(data, TeamFile, TEAM_FORMAT, path)
+    contents = _skim(data, path)
     with blaming(path):
         _node_numbers(contents)
     return contents
 
 
 def decode_team(data: bytes, source: Path | str) -> Team:
-    contents = decode_json(data, TeamFile, TEAM_FORMAT, source)
+    contents = _skim(data, source)
     with blaming(source):
         return _team(contents)
 
@@ -132,14 +130,22 @@ def encode_team(team: Team, source: Path | str) -> bytes:
     return encode_json(contents, TEAM_FORMAT, source)
 
 
-def _team(contents: TeamFile) -> Team:
+def _skim(data: bytes, source: Path | str) -> _Skim | _Parsed:
+    try:
+        check_json_size(data)
+        return msgspec.json.decode(data, type=_Skim)
+    except (ValueError, msgspec.DecodeError, RecursionError):  # The full reader forgives it, or says why not.
+        return decode_json(data, _Parsed, TEAM_FORMAT, source)
+
+
+def _team(contents: _Skim | _Parsed) -> Team:
     rules = rules_named(fold(contents.rules))
     numbers = _node_numbers(contents)
-    renumber = (numbers >= 0).sum() != (numbers == np.arange(FIRST_HIDDEN)).sum()
+    renumber = ((numbers >= 0) & (numbers != np.arange(FIRST_HIDDEN))).any()
 
-    def genome(links: Links, label: str) -> Genome:
+    def genome(links: object, label: str) -> Genome:
         with blaming(f"{label} is damaged"):
-            genes = make_genome(links)
+            genes = make_genome(convert(links, Links))
             check_genome(genes, len(contents.inputs), len(contents.outputs))
         if not renumber:
             return genes
@@ -159,7 +165,7 @@ def _team(contents: TeamFile) -> Team:
     )
 
 
-def _node_numbers(contents: _Skim | TeamFile) -> Ints:
+def _node_numbers(contents: _Skim | _Parsed) -> Ints:
     """For each input and output node of the file, its number under today's rules; -1 for the rest."""
     rules = rules_named(fold(contents.rules))
     if fold(contents.arithmetic) != fold(rules.arithmetic.name):

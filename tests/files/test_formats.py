@@ -168,7 +168,7 @@ def test_a_team_from_a_version_with_fewer_sensors_in_another_order_keeps_its_wir
         (lambda team: team.update(origins=["a"]), "2 brains but 1 origins"),
         (lambda team: team.update(milestone=[]), 'did you mean "milestones"'),
         (lambda team: team["brains"][1].append([200, 256, 1, False, True]), "brain 2 is damaged"),
-        (lambda team: team["brains"][0].append([0, 2**40, 1, False, True]), "in brains #1"),
+        (lambda team: team["brains"][0].append([0, 2**40, 1, False, True]), "brain 1 is damaged: in #"),
         (lambda team: team["brains"][0].append([0, 600, "nan", False, True]), "weight"),
         (lambda team: team["brains"][0].append([256, 512, 1, False, True]), "loop"),
     ],
