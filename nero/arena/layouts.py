@@ -6,33 +6,38 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
-from nero.arena.level import Level, Point, Wall
+from nero.arena.level import Level, Wall
 from nero.arena.rulebook import rules_named
 from nero.arena.terrain import clear_distance, wall_distance
 from nero.jit import Floats, kernel
 
-# In robot radii.
+# Lengths are in robot radii.
 GAP = 11.0  # Between the centre lines of separate walls, and from them to the boundary: 10 in the clear.
 MARGIN = 12.0  # From the boundary to whatever is moved.
 WALL_LENGTHS = (15.0, 45.0)
 TRAP_WIDTHS, TRAP_DEPTHS = (20.0, 36.0), (12.0, 24.0)
+ROUTE_STRAY = 6.0  # How far from the way to the goal the middle of a wall across it can be.
+GOAL_ROOM = 0.7  # Of GAP: the radius that is kept clear round a flag or an enemy.
+FACTORY_ROOM = 0.75  # Of the factory's side: a radius that takes in its corners.
+ROUTE_SPAN = (0.25, 0.8)  # The part of the way to the goal that walls may cross.
+JOINED_LENGTHS = (0.25, 0.6)  # Of the field's breadth.
+WALL_SLANT, MAZE_SLANT = 0.7, 0.6  # Radians either way, for a wall across the route and for a maze's parts.
 MAZE_TRAPS, MAZE_JOINED_WALLS, MAZE_FREE_WALLS = 2, 2, 5
 TRIES = 40  # For each thing placed; a crowded field simply gets fewer walls.
 
 
 def lay_out(level: Level, seed: int, number: int = 0) -> Level:
     """One fixed layout of a level. A level that does not vary is its own."""
-    if level.vary is None:
+    if (vary := level.vary) is None:
         return level
     rng = np.random.default_rng([seed % 2**64, number])
     unit = rules_named(level.rules).robot_radius
-    if level.vary.places:
+    if vary.places:
         level = _move_places(level, unit, rng)
-    assert level.vary is not None
     builder = _WallBuilder(level, unit, rng)
-    if level.vary.maze:
+    if vary.maze:
         builder.add_maze()
-    for count in range(level.vary.walls):
+    for count in range(vary.walls):
         builder.add_free_wall(across_route=count == 0)
     return replace(level, walls=builder.walls(), vary=None)
 
@@ -75,11 +80,10 @@ class _WallBuilder:
     def __init__(self, level: Level, unit: float, rng: np.random.Generator) -> None:
         self._unit, self._rng, self._size = unit, rng, np.array(level.size)
         self._factory = np.array(level.factory_centre)
-        self._factory_radius = rules_named(level.rules).factory_size * 0.75
-        self._goals: list[Point] = [flag.at for flag in level.flags] + [enemy.at for enemy in level.enemies]
-        self._route = (
-            np.array(self._goals[0]) if self._goals else self._size - self._factory
-        ) - self._factory
+        goals = [flag.at for flag in level.flags] + [enemy.at for enemy in level.enemies]
+        self._route = (np.array(goals[0]) if goals else self._size - self._factory) - self._factory
+        factory = (*level.factory_centre, rules_named(level.rules).factory_size * FACTORY_ROOM)
+        self._clearings = np.array([factory, *((*at, GAP * unit * GOAL_ROOM) for at in goals)])
         self._segments = np.array([(*wall.start, *wall.end) for wall in level.walls], float).reshape(-1, 4)
 
     def walls(self) -> tuple[Wall, ...]:
@@ -97,7 +101,8 @@ class _WallBuilder:
     def add_free_wall(self, across_route: bool) -> None:
         rng = self._rng
         for _ in range(TRIES):
-            angle = self._bearing() + math.pi / 2 + rng.uniform(-1, 1) * (0.7 if across_route else math.pi)
+            slant = rng.uniform(-1, 1) * (WALL_SLANT if across_route else math.pi)
+            angle = self._bearing() + math.pi / 2 + slant
             half = _vector(angle, rng.uniform(*WALL_LENGTHS) * self._unit / 2)
             middle = self._spot(across_route)
             if self._add([middle - half, middle + half]):
@@ -107,7 +112,7 @@ class _WallBuilder:
         """A U that opens toward the factory."""
         rng = self._rng
         for _ in range(TRIES):
-            angle, middle = self._bearing() + rng.uniform(-0.6, 0.6), self._spot(across_route)
+            angle, middle = self._bearing() + rng.uniform(-MAZE_SLANT, MAZE_SLANT), self._spot(across_route)
             deep = _vector(angle, rng.uniform(*TRAP_DEPTHS) * self._unit / 2)
             wide = _vector(angle + math.pi / 2, rng.uniform(*TRAP_WIDTHS) * self._unit / 2)
             if self._add(
@@ -122,10 +127,9 @@ class _WallBuilder:
         for _ in range(TRIES):
             root, far_side = self._spot(across_route=True), int(rng.integers(2))
             root[axis] = self._size[axis] * far_side
-            angle = math.pi / 2 * axis + math.pi * far_side + rng.uniform(-0.6, 0.6)
-            if self._add(
-                [root, root + _vector(angle, rng.uniform(0.25, 0.6) * self._size[axis])], joined=True
-            ):
+            angle = math.pi / 2 * axis + math.pi * far_side + rng.uniform(-MAZE_SLANT, MAZE_SLANT)
+            tip = root + _vector(angle, rng.uniform(*JOINED_LENGTHS) * self._size[axis])
+            if self._add([root, tip], joined=True):
                 return
 
     def _bearing(self) -> float:
@@ -133,8 +137,8 @@ class _WallBuilder:
 
     def _spot(self, across_route: bool) -> Floats:
         if across_route:
-            aside = self._rng.uniform(-6, 6, 2) * self._unit
-            return np.asarray(self._factory + self._route * self._rng.uniform(0.25, 0.8) + aside)
+            aside = self._rng.uniform(-ROUTE_STRAY, ROUTE_STRAY, 2) * self._unit
+            return np.asarray(self._factory + self._route * self._rng.uniform(*ROUTE_SPAN) + aside)
         return np.asarray(self._rng.uniform(0, self._size))
 
     def _add(self, corners: list[Floats], joined: bool = False) -> bool:
@@ -147,8 +151,7 @@ class _WallBuilder:
         ):
             return False
         new = np.array([(*start, *end) for start, end in itertools.pairwise(points)])
-        places = np.array([(*self._factory, self._factory_radius), *((*at, gap * 0.7) for at in self._goals)])
-        if not _keeps_clear(new, self._segments, gap, places):
+        if not _keeps_clear(new, self._segments, gap, self._clearings):
             return False
         self._segments = np.concatenate([self._segments, new])
         return True

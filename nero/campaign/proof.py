@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.battle.match import round_seed
 from nero.battle.report import Series
 from nero.campaign.judging import Sitting, battle_score, mixed_squad, start_series
 from nero.campaign.mission import CURRENT, Mission
 from nero.errors import NeroError
 from nero.files.library import Library
+from nero.files.schema import suggestion
 from nero.training.plan import SELF, Plan, PlanRun, Stage, stage_levels
 
 # Game seconds:
@@ -57,7 +59,10 @@ def solve(
         return _train_and_examine(mission, run, seed, mission.stars[stars - 1])
     squad = team = run.finish()
     if mission.solution_squad:
-        squad = mixed_squad(team.name, {**winners, CURRENT: team}, mission.solution_squad)
+        teams = {**winners, CURRENT: team}
+        for key in mission.solution_squad.keys() - teams.keys():
+            raise NeroError(f'The squad of "{mission.name}" names "{key}"; {suggestion(key, teams)}')
+        squad = mixed_squad(team.name, teams, mission.solution_squad)
     return Outcome(_fight(start_series(mission.battle, squad, seed, library)), run.trainer.seconds, team)
 
 
@@ -88,7 +93,7 @@ def play_through(
 def _train_and_examine(mission: Mission, run: PlanRun, seed: int, enough: int) -> Outcome:
     def examined() -> Outcome:
         team, tick = run.trainer.team(mission.name), run.trainer.world.tick
-        return Outcome(Sitting(mission, team, seed * 1_000_003 + tick).finish(), run.trainer.seconds, team)
+        return Outcome(Sitting(mission, team, round_seed(seed, tick)).finish(), run.trainer.seconds, team)
 
     best = examined()
     while best.score < enough and not run.done:

@@ -5,7 +5,7 @@ from nero.arena.level import Enemy, Flag, Goal, Level, Rewards
 from nero.arena.team import Team
 from nero.campaign.judging import Sitting, battle_score, mixed_squad, start_series
 from nero.campaign.mission import Battle, read_mission, shipped_missions
-from nero.campaign.proof import play_through, solution_plan
+from nero.campaign.proof import play_through, solution_plan, solve
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.shipped import data_folder
@@ -72,6 +72,12 @@ def test_a_mixed_battle_refuses_a_single_team():
         start_series(battle, mixed_squad("Mix", teams, {"a": 20, "b": 0}), 0, Library())
     series = start_series(battle, mixed_squad("Mix", teams, {"a": 15, "b": 5}), 0, Library())
     assert series.next_match().platoons[0] == ("a", "b")
+
+
+def test_a_mistyped_key_in_a_solution_s_squad_is_named():
+    mission = next(mission for mission in shipped_missions() if mission.solution_squad)
+    with pytest.raises(NeroError, match='"curent"; did you mean "current"'):
+        solve(replace(mission, solution_squad={"curent": 20}), None, {}, 0)
 
 
 @pytest.mark.parametrize(

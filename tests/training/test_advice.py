@@ -328,3 +328,6 @@ def test_any_jumble_of_words_compiles_or_is_explained(words):
 def test_unknown_advice_gets_a_suggestion():
     with pytest.raises(NeroError, match='did you mean "approach"'):
         find_advice("aproach", "nero")
+    with pytest.raises(NeroError, match='found "outptu"'):
+        find_advice("if bias > 0 then outptu fire 1", "nero")
+    assert find_advice("output turn-1", "nero") == "output turn-1"

@@ -6,7 +6,7 @@ import numpy as np
 from websockets import InvalidHandshake, InvalidURI
 from websockets.asyncio.client import ClientConnection, connect
 
-from nero.arena.level import Point
+from nero.arena.level import MAX_NAME_LENGTH, Point
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.battle.lan import link
@@ -43,7 +43,7 @@ class Guest(Seat):
 
     def __init__(self, team: Team, address: str, code: str) -> None:
         self.arena = ""
-        self._address, self._uri, self._code = address.strip(), _uri(address), code[:50]
+        self._address, self._uri, self._code = address.strip(), _uri(address), code[:MAX_NAME_LENGTH]
         self._squad = encode_team(field_squad(team, rules_named(team.rules).squad_size), "Your squad")
         if len(self._squad) > MAX_MESSAGE_BYTES:
             raise NeroError(f"Your squad is larger than the limit of {MAX_MESSAGE_BYTES // MEGABYTE} MB.")

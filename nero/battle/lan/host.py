@@ -18,6 +18,7 @@ from nero.battle.lan.codes import JoinCode
 from nero.battle.lan.link import FAILURES, SOCKET_OPTIONS, Seat, explain, receive, send
 from nero.battle.lan.messages import (
     DEFAULT_PORT,
+    MAX_REASON_LENGTH,
     VERSION,
     End,
     Garbled,
@@ -38,6 +39,7 @@ LOOPBACK = "127.0.0.1"
 _MAX_CALLERS = 16  # Connections that are open at once, which bounds the memory that they can take.
 _MAX_WAITING_ORDERS = 100
 _FRAMES_PER_MESSAGE = 300
+_HANDSHAKE_SECONDS = 2
 
 
 def own_addresses() -> list[str]:
@@ -91,10 +93,8 @@ class Host(Seat):
             return
         platoons = len(match.platoons[1 - self.side])
         if self._playing and self._playing is not self._guest:  # The computer takes over the guest's orders.
-            self._playing, self._orders = (
-                None,
-                deque([Order(n, None) for n in range(platoons)], _MAX_WAITING_ORDERS),
-            )
+            self._playing = None
+            self._orders.extend(Order(platoon, None) for platoon in range(platoons))
         while self._orders:
             order = self._orders.popleft()
             if match.territory and order.platoon < platoons:
@@ -122,7 +122,11 @@ class Host(Seat):
     async def _serve(self) -> None:
         # Browsers send an origin, so this keeps web pages from calling.
         server = await serve(
-            self._answer, sock=self._listener, origins=[None], open_timeout=2, **SOCKET_OPTIONS
+            self._answer,
+            sock=self._listener,
+            origins=[None],
+            open_timeout=_HANDSHAKE_SECONDS,
+            **SOCKET_OPTIONS,
         )
         try:
             await asyncio.Future()
@@ -139,7 +143,7 @@ class Host(Seat):
         except NeroError as refusal:
             self.notice = f"A guest was turned away. {refusal}"
             with suppress(*FAILURES):
-                await send(connection, Refusal(str(refusal)[:1000]))
+                await send(connection, Refusal(str(refusal)[:MAX_REASON_LENGTH]))
         except FAILURES as failure:
             if self._guest is None:  # Otherwise it was a stranger's connection that failed.
                 self.notice, self.opponent = explain(failure, "guest"), None

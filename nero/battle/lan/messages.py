@@ -18,6 +18,7 @@ from nero.files.disk import MEGABYTE
 VERSION = f"{__version__} (protocol 1)"
 DEFAULT_PORT = 47800
 MAX_MESSAGE_BYTES = 4 * MEGABYTE  # Holds 20 brains of the largest size.
+MAX_REASON_LENGTH = 1000
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**6)]
 
@@ -34,7 +35,7 @@ class Hello(Message, frozen=True):
 
 
 class Refusal(Message, frozen=True):
-    reason: Annotated[str, Meta(max_length=1000)]
+    reason: Annotated[str, Meta(max_length=MAX_REASON_LENGTH)]
 
 
 class Welcome(Message, frozen=True):

@@ -15,6 +15,7 @@ from nero.training.demonstration.recording import ACTIONS, DRIVE, FIRE, TURN, Re
 BATCH = 96  # Ticks run through the network for one step of the fit.
 WINDOW, RUN_IN = 4, 4  # A network with memory is scored on a few ticks, after a few more to fill it.
 MOMENTUM, STEADYING = 0.8, 0.95  # Adam's two rates of decay.
+SOFTENING = 0.1  # Adam's epsilon. It is large, so that a faint gradient takes a small step.
 # Pulls weights to 0 where the examples leave them free, so that old habits do not return off the path shown.
 DECAY = 0.02
 TOLERANCE = 0.2  # An action is matched if drive and turn are both this close, and fire is the same.
@@ -85,7 +86,7 @@ class Examples:
             mean += (1 - MOMENTUM) * (gradient - mean)
             square += (1 - STEADYING) * (gradient**2 - square)
             stride = rate * (1 - (step - 1) / steps) / (1 - MOMENTUM**step)
-            weights -= stride * mean / (np.sqrt(square / (1 - STEADYING**step)) + 0.1)
+            weights -= stride * mean / (np.sqrt(square / (1 - STEADYING**step)) + SOFTENING)
         genome["weight"] += share * (weights - genome["weight"])
         # Mutation will set the leveller's links back, so what the fit made of them moves to the bias links.
         fitted, bias = genome["weight"].copy(), self.rules.input_names.index("bias")

@@ -22,6 +22,9 @@ ACTIONS = 3
 MAX_TICKS = 300 * TICKS_PER_SECOND
 DECIMALS = 3
 LINING_UP = 2 * TICKS_PER_SECOND  # Turns this early in a life only make up for its random heading.
+# A driver kept turning one way if left less right comes to this much a life, and this share of all turning.
+ONE_WAY_DEGREES, ONE_WAY_SHARE = 60, 0.4
+ONE_SIDED_READING = 0.12  # A radar's mean reading, left less right, when something was kept on one side.
 DRIVER = 0  # The row of the driven robot.
 
 
@@ -125,10 +128,10 @@ class Recorder:
         rules, rows = self.world.rules, np.concatenate([life[LINING_UP:] for life in lives])
         turns = rows[:, TURN - ACTIONS]
         degrees_per_life = abs(turns.sum()) * rules.top_turn / TICKS_PER_SECOND / len(lives)
-        if degrees_per_life > 60 and abs(turns.sum()) > 0.4 * np.abs(turns).sum():
+        if degrees_per_life > ONE_WAY_DEGREES and abs(turns.sum()) > ONE_WAY_SHARE * np.abs(turns).sum():
             return True
         for radar in (sensor for sensor in rules.sensors if sensor.kind == "radar"):
             readings = rows[:, [rules.input_names.index(name) for name in radar.inputs]]
-            if abs((readings @ np.sin(np.radians(radar.angles))).sum()) > 0.12 * len(rows):
+            if abs((readings @ np.sin(np.radians(radar.angles))).sum()) > ONE_SIDED_READING * len(rows):
                 return True
         return False
