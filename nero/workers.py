@@ -3,6 +3,7 @@
 A job must carry its own seed and all its data. Its result then does not depend on where or when it ran.
 """
 
+import itertools
 import logging
 import multiprocessing
 import os
@@ -10,8 +11,9 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import CancelledError, ProcessPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from nero import __version__
@@ -22,6 +24,7 @@ Outcome = TypeVar("Outcome")
 
 CLUSTER_PATIENCE = 15  # Seconds to wait for the scheduler, and then for its first worker.
 _MOST_PROCESSES = 61  # Windows allows no more.
+_MOST_PENDING = 1000  # Jobs handed out at a time. Each takes memory, and on a cluster a copy of its data.
 
 
 def cores() -> int:
@@ -65,17 +68,31 @@ def map_jobs(
 def _on_pool(
     function: Callable[[Job], Outcome], jobs: Sequence[Job], processes: int
 ) -> Generator[tuple[int, Outcome], None, None]:
-    # Forking saves each worker a second of imports, but is only safe on Linux and with no other thread.
+    # Forking saves each worker its imports, but is only safe on Linux and with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), _follow_parent)
     try:
-        indices = {pool.submit(function, job): index for index, job in enumerate(jobs)}
-        for future in as_completed(indices):
-            yield indices.pop(future), future.result()
+        yield from _as_finished(lambda job: pool.submit(function, job), jobs)
     except BrokenProcessPool:
         raise NeroError("A worker process was stopped from outside, or ran out of memory.") from None
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)  # With wait=False, a pool that is then let go cancels nothing.
+
+
+def _as_finished(submit: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[int, Any], None, None]:
+    """`submit` returns a future, of Python's or of Dask's."""
+    finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+    waiting = enumerate(jobs)
+
+    def hand_out(count: int) -> None:
+        for index, job in itertools.islice(waiting, count):
+            submit(job).add_done_callback(lambda future, index=index: finished.put((index, future)))
+
+    hand_out(_MOST_PENDING)
+    for _ in jobs:
+        index, future = finished.get()
+        yield index, future.result()
+        hand_out(1)
 
 
 def _follow_parent() -> None:
@@ -111,9 +128,7 @@ def _on_cluster(
         _check_workers(client, address)
         try:
             # The scheduler hands the jobs of a worker that dies to the others.
-            indices = {client.submit(function, job, pure=False): index for index, job in enumerate(jobs)}
-            for future in distributed.as_completed(list(indices), loop=client.loop):
-                yield indices.pop(future), future.result()
+            yield from _as_finished(lambda job: client.submit(function, job, pure=False), jobs)
         except (CancelledError, OSError, distributed.KilledWorker) as error:
             raise NeroError(f"{address}: the cluster stopped before the jobs were done ({error})") from None
 

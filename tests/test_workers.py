@@ -1,19 +1,30 @@
+import multiprocessing
 import os
 import socket
 import sys
+import time
+from contextlib import closing
 
 import pytest
 from distributed import LocalCluster
 
 from nero import workers
 from nero.errors import NeroError
-from nero.workers import map_jobs
+from nero.workers import map_jobs, run_jobs
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_results_come_in_the_order_of_the_jobs(count):
+def test_results_come_in_the_order_of_the_jobs(count, monkeypatch):
+    monkeypatch.setattr(workers, "_MOST_PENDING", 3)
     assert map_jobs(abs, range(0, -20, -1), workers=count) == list(range(20))
     assert map_jobs(abs, [], workers=count) == []
+
+
+def test_stopping_early_leaves_no_worker_running():
+    before = set(multiprocessing.active_children())
+    with closing(run_jobs(time.sleep, [0.01] * 100_000, workers=2)) as results:
+        next(results)
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_a_dead_worker_process_is_reported():
