@@ -5,46 +5,59 @@ NeroError.
 """
 
 import dataclasses
+import math
+import numbers
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Rewards
 from nero.arena.rulebook import usual_arena
-from nero.arena.team import Team
-from nero.battle.match import SeriesResult, play_series
+from nero.arena.team import MAX_BRAINS, Team
+from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
 from nero.errors import NeroError, blaming
+from nero.files.disk import is_file
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team
 from nero.training import exam
 from nero.training.exam import ExamResult
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, change_settings, preset_named, read_plan
-from nero.training.trainer import Trainer
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
 
 PathLike: TypeAlias = str | os.PathLike[str]
 LevelLike: TypeAlias = Level | PathLike
 TeamLike: TypeAlias = Team | PathLike
 SettingChanges: TypeAlias = Mapping[str, bool | int | float | str]
+Document = TypeVar("Document", Level, Plan)
 
 
 def load_level(level: LevelLike) -> Level:
-    return level if isinstance(level, Level) else Library().level(os.fspath(level))
+    return _checked(level) if isinstance(level, Level) else Library().level(_reference(level, "level"))
 
 
 def load_team(team: TeamLike) -> Team:
-    return team if isinstance(team, Team) else Library().team(os.fspath(team))
+    if not isinstance(team, Team):
+        return Library().team(_reference(team, "team"))
+    whole_number(f'The number of brains in "{team.name}"', len(team.brains), 1, MAX_BRAINS)
+    return team
 
 
-def save_team(team: Team, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
-    """Write exactly `path`; or, with none, save by name in the player's library, where the game lists it."""
+def save_team(team: TeamLike, path: PathLike | None = None, *, overwrite: bool | None = None) -> Path:
+    """Write exactly `path`; or, with none, save by name in the player's library, where the game lists it.
+
+    Unless `overwrite` says otherwise, a file is replaced and a team of the library is not.
+    """
     if path is None:
-        return Library().save_team(team, overwrite)
-    write_team(team, Path(path))
+        return Library().save_team(load_team(team), bool(overwrite))
+    if overwrite is False and is_file(Path(path)):
+        raise NeroError(f"{path}: this file exists, and overwrite is False")
+    write_team(load_team(team), Path(path))
     return Path(path)
 
 
@@ -63,15 +76,15 @@ class Training:
         settings: SettingChanges | None = None,
     ) -> None:
         """Start from `team`, or from random brains. `settings` changes those of the preset by name."""
-        changes = dict(settings or {}) | ({"method": method} if method else {})
         with blaming("Training"):
+            changes = _plain(dict(settings or {})) | ({"method": method} if method else {})
             chosen = change_settings(preset_named(preset), changes)
         # The engine itself, for its history, its reports on single brains and the player's tools.
         self.trainer = Trainer(
             load_level(level),
             None if team is None else load_team(team),
-            seed=seed,
-            robots=robots,
+            seed=whole_number("seed", seed),
+            robots=whole_number("robots", robots, MIN_ROBOTS, MAX_ROBOTS),
             settings=chosen,
         )
 
@@ -86,14 +99,14 @@ class Training:
 
     def run(self, seconds: float) -> None:
         """Train for this much game time."""
-        if not 0 <= seconds <= MAX_SECONDS:
-            raise NeroError(f"Training takes 0 to {MAX_SECONDS:g} seconds, not {seconds}.")
+        if not (isinstance(seconds, numbers.Real) and 0 <= seconds <= MAX_SECONDS):
+            raise NeroError(f"Training takes 0 to {MAX_SECONDS:,.0f} seconds, not {seconds!r}.")
         self.trainer.run(round(seconds * TICKS_PER_SECOND))
 
     def set_rewards(self, **sliders: float) -> None:
         """Move the named sliders, such as `hit_target=1`. The others stay."""
         with blaming("Rewards"):
-            changes = {fold(name): float(value) for name, value in sliders.items()}
+            changes = {fold(name): _plain(value) for name, value in sliders.items()}
             rewards = conform(asdict(self.level.rewards) | changes, Rewards)
         self.trainer.edit(replace(self.level, rewards=rewards))
 
@@ -108,21 +121,54 @@ class Training:
 
 def run_plan(plan: Plan | PathLike, *, seed: int | None = None, name: str | None = None) -> Team:
     """Train by a plan's stages. `seed` and `name` take the place of its own."""
-    team = PlanRun(plan if isinstance(plan, Plan) else read_plan(os.fspath(plan)), seed=seed).finish()
+    plan = _checked(plan) if isinstance(plan, Plan) else read_plan(_reference(plan, "plan"))
+    team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed)).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 
 
 def examine(team: TeamLike, level: LevelLike, *, seed: int = 0) -> ExamResult:
     """Give each brain one life, with no learning, and count those that meet the level's goal."""
-    return exam.examine(load_team(team), load_level(level), seed=seed)
+    return exam.examine(load_team(team), load_level(level), seed=whole_number("seed", seed))
 
 
 def fight(
-    first: TeamLike, second: TeamLike, level: LevelLike | None = None, *, rounds: int = 1, seed: int = 0
+    first: TeamLike,
+    second: TeamLike,
+    level: LevelLike | None = None,
+    *,
+    rounds: int = 1,
+    seed: int = 0,
+    workers: int | None = 1,
 ) -> SeriesResult:
-    """Battles between two teams, which swap sides every round."""
-    if rounds < 1:
-        raise NeroError(f"A fight needs at least one round, not {rounds}.")
+    """Battles between two teams, which swap sides every round. `workers=None` uses every core."""
+    rounds, seed = whole_number("rounds", rounds, 1, MAX_ROUNDS), whole_number("seed", seed)
     teams = load_team(first), load_team(second)
     arena = load_level(usual_arena([team.rules for team in teams]) if level is None else level)
-    return play_series(teams, arena, rounds, seed)
+    return play_series(teams, arena, rounds, seed, workers=workers)
+
+
+def whole_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> int:
+    """As Python's own kind, since numpy's would overflow in the arithmetic of seeds."""
+    if isinstance(value, numbers.Integral) and least <= int(value) <= most:
+        return int(value)
+    limits = f" from {least:,} to {most:,}" if math.isfinite(most) else ""
+    raise NeroError(f"{name} must be a whole number{limits}, not {value!r}.")
+
+
+def _reference(value: object, kind: str) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise NeroError(f"Give a {kind}, or its path or name, not a {type(value).__name__}.")
+    return os.fspath(value)
+
+
+def _checked(document: Document) -> Document:
+    """One that was made in Python has not met the limits of a file's, on which the kernels rely."""
+    with blaming(f'The {type(document).__name__.lower()} "{document.name}"'):
+        return conform(_plain(document), type(document))
+
+
+def _plain(value: object) -> Any:
+    """Scripts hand in numpy's numbers and arrays, and paths."""
+    return msgspec.to_builtins(
+        value, enc_hook=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd)
+    )

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import nero
+from nero.arena.level import Enemy
+from nero.training.plan import Plan, Stage
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.DOTALL)
@@ -41,6 +44,25 @@ def test_sliders_move_one_at_a_time_and_a_saved_team_trains_on():
     assert later.team().trained_seconds == 5
 
 
+def test_numpys_numbers_do_what_pythons_do():
+    def result(whole, real):
+        level = nero.Level(size=(real(80), real(60)), enemies=(Enemy("target", (real(50), real(30))),))
+        training = nero.Training(level, seed=whole(9999), robots=whole(4), settings={"add_node": real(0.5)})
+        training.set_rewards(hit_target=real(0.5))
+        training.run(real(2))
+        team = training.team()
+        return team.brains[0].tolist(), nero.fight(team, "rookies", level, rounds=whole(1), seed=whole(9999))
+
+    assert result(np.int32, np.float32) == result(int, float)
+
+
+def test_a_file_is_replaced_unless_that_is_forbidden(tmp_path):
+    path = nero.save_team("rookies", tmp_path / "team.json", overwrite=False)
+    with pytest.raises(nero.NeroError, match="exists"):
+        nero.save_team("snipers", path, overwrite=False)
+    assert nero.load_team(nero.save_team("chargers", path)).name == nero.load_team("chargers").name
+
+
 @pytest.mark.parametrize(
     ("mistake", "words"),
     [
@@ -52,7 +74,17 @@ def test_sliders_move_one_at_a_time_and_a_saved_team_trains_on():
         (lambda: nero.Training("seek").set_rewards(hit_target=2), "hit_target"),
         (lambda: nero.Training("seek").run(float("nan")), "seconds"),
         (lambda: nero.examine("rookies", "sandbox"), "no .goal"),
-        (lambda: nero.fight("rookies", "chargers", rounds=0), "one round"),
+        (lambda: nero.fight("rookies", "chargers", rounds=0), "rounds must be"),
+        (lambda: nero.fight("rookies", "chargers", rounds=2.5), "rounds must be"),
+        (lambda: nero.fight(nero.Training("seek"), "rookies"), "not a Training"),
+        (lambda: nero.fight(nero.Team("Nobody", ()), "rookies"), "Nobody"),
+        (lambda: nero.examine("rookies", "seek", seed=None), "seed must be"),
+        (lambda: nero.Training("seek", robots="50"), "robots must be"),
+        (lambda: nero.Training("seek").run("60"), "seconds"),
+        (lambda: nero.Training("seek").set_rewards(hit_target=None), "hit_target"),
+        (lambda: nero.Training(nero.Level(size=(1e9, 1e9))), "size"),
+        (lambda: nero.Training(nero.Level(enemies=(Enemy("turet", (9, 9)),))), "turet"),
+        (lambda: nero.run_plan(Plan((Stage(-5, "seek"),))), "seconds"),
         (lambda: nero.load_team(Path("absent.json")), "absent.json"),
     ],
 )

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,8 +16,13 @@ from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
+from nero.errors import NeroError
 from nero.jit import Records
 from nero.neat.chance import below
+from nero.workers import cores, run_jobs
+
+MAX_ROUNDS = 1_000_000
+_ROUNDS_PER_WORKER = 10  # Fewer would not repay starting it.
 
 
 @dataclass(frozen=True)
@@ -39,17 +46,22 @@ class SeriesResult:
 
 class Match:
     def __init__(self, teams: tuple[Team, Team], level: Level, *, seed: int = 0) -> None:
-        for team in teams:
-            check_rules(team, level)
+        first, second = teams
+        if first.rules != second.rules:
+            raise NeroError(
+                f'"{first.name}" follows the "{first.rules}" rules and "{second.name}" the "{second.rules}" '
+                "rules, so they cannot fight each other."
+            )
+        check_rules(first, level)
         rules = rules_named(level.rules)
         size = rules.squad_size
         # A drill can be an arena, but its enemies would take sides and its flags would give orders.
         self.level = replace(level, enemies=(), flags=())
-        self.squads = field_squad(teams[0], size), field_squad(teams[1], size)
+        self.squads = field_squad(first, size), field_squad(second, size)
         self.world = World(self.level, self.squads[0].brains + self.squads[1].brains, [size, size], seed)
         self.result: Result | None = None
-        seconds = level.battle.seconds if level.battle and level.battle.seconds else rules.battle_seconds
         self.on_tick: Callable[[], object] | None = None
+        seconds = level.battle.seconds if level.battle and level.battle.seconds else rules.battle_seconds
         self.last_tick = round(seconds * TICKS_PER_SECOND)
         robots = self.world.robots
         self._active = robots["active"][:size], robots["active"][size:]
@@ -121,21 +133,32 @@ def round_seed(seed: int, number: int) -> int:
     return seed * 1_000_003 + number
 
 
+def round_match(teams: tuple[Team, Team], level: Level, seed: int, number: int) -> Match:
+    """A round of a series, numbered from 0. The teams swap sides every round."""
+    return Match(teams[::-1] if number % 2 else teams, level, seed=round_seed(seed, number))
+
+
 def play_series(
     teams: tuple[Team, Team],
     level: Level,
     rounds: int,
     seed: int,
-    on_round: Callable[[], object] | None = None,
+    on_round: Callable[[], object] = lambda: None,
+    workers: int | None = 1,
 ) -> SeriesResult:
-    """The teams swap sides every round."""
+    """`workers` is as in `run_jobs`, and does not change the result."""
+    size = rules_named(level.rules).squad_size
+    squads = field_squad(teams[0], size), field_squad(teams[1], size)  # A worker needs no more of a team.
+    workers = min(workers or cores(), math.ceil(rounds / _ROUNDS_PER_WORKER))
     wins, wins_by_side = [0, 0], [0, 0]
-    for number in range(rounds):
-        swap = number % 2
-        winner = Match((teams[swap], teams[1 - swap]), level, seed=round_seed(seed, number)).finish().winner
-        if winner is not None:
-            wins_by_side[winner] += 1
-            wins[winner ^ swap] += 1
-        if on_round:
+    with closing(run_jobs(partial(_winner, squads, level, seed), range(rounds), workers=workers)) as winners:
+        for number, winner in winners:
+            if winner is not None:
+                wins_by_side[winner] += 1
+                wins[winner ^ number % 2] += 1
             on_round()
     return SeriesResult((wins[0], wins[1]), (wins_by_side[0], wins_by_side[1]), rounds - sum(wins))
+
+
+def _winner(teams: tuple[Team, Team], level: Level, seed: int, number: int) -> int | None:
+    return round_match(teams, level, seed, number).finish().winner

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from nero.arena.level import Level
 from nero.arena.team import Team
-from nero.battle.match import Match, Result, round_seed
+from nero.battle.match import Match, Result, round_match
+
+_WORSE_AIM = 0.9  # Of the enemy's accuracy.
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,7 @@ class Series(Report):
         return self.played % 2 == 1
 
     def next_match(self) -> Match:
-        teams = self.teams[self.swapped], self.teams[not self.swapped]
-        return Match(teams, self.level, seed=round_seed(self.seed, self.played))
+        return round_match(self.teams, self.level, self.seed, self.played)
 
     def record(self, match: Match) -> None:
         """Count the match that `next_match` gave, first playing whatever is left of it."""
@@ -111,6 +112,6 @@ def what_to_train(own: Tally, enemy: Tally, *, walls: bool) -> str:
         return f"They seldom met the enemy. Train Approach enemy {drill}."
     if own.hits > own.hits_taken:
         return "They scored more hits than they took. Try a stronger opponent."
-    if own.accuracy < 0.9 * enemy.accuracy:
+    if own.accuracy < _WORSE_AIM * enemy.accuracy:
         return "Their aim was worse than the enemy’s. Train Hit target against a moving rover."
     return "They aimed well enough but took too many hits. Train Avoid fire against a turret."

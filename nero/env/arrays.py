@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nero.api import LevelLike, TeamLike, load_level, load_team
+from nero.api import LevelLike, TeamLike, load_level, load_team, whole_number
 from nero.arena.state import HUMAN
 from nero.arena.team import MAX_BRAINS
 from nero.env.episodes import BattleEpisode, DrillEpisode
@@ -50,6 +51,10 @@ class ArrayEnv:
         self.alive: Bools = np.zeros(self.agents, np.bool_)  # Agents that have not finished.
         self.done = True  # Whether all have.
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, such as another process gets, has the same options and no episode under way."""
+        return ArrayEnv, (self._begin, self.render_mode)
+
     @property
     def passed(self) -> Bools:
         """Agents that have met the drill's goal, or were there when their side won."""
@@ -67,8 +72,9 @@ class ArrayEnv:
         if seed is None:
             seed = int(self._seeds.integers(2**63))
         else:
+            seed = whole_number("seed", seed)
             self._seeds = np.random.default_rng(seed % 2**64)
-        self._episode = self._begin(int(seed))
+        self._episode = self._begin(seed)
         self._episode.world.robots["controller"][: self.agents] = HUMAN
         self.alive, self.done = np.ones(self.agents, np.bool_), False
         return self._observe()
@@ -77,11 +83,13 @@ class ArrayEnv:
         """Run one tick. `actions` is (agents, outputs), clipped to -1..1; fire and gate act above 0."""
         if self.done:
             raise NeroError("No episode is under way. Call reset() first.")
-        orders, world = np.ascontiguousarray(actions, np.float64), self._episode.world
-        if orders.shape != (self.agents, len(self.output_names)):
-            raise NeroError(
-                f"Actions need the shape {self.agents, len(self.output_names)}, not {orders.shape}."
-            )
+        world, shape = self._episode.world, (self.agents, len(self.output_names))
+        try:
+            orders = np.ascontiguousarray(actions, np.float64)
+        except (TypeError, ValueError):
+            raise NeroError(f"Actions must be numbers, in the shape {shape}.") from None
+        if orders.shape != shape:
+            raise NeroError(f"Actions need the shape {shape}, not {orders.shape}.")
         if (row := _steer(world.robots, orders, self.alive)) >= 0:
             raise NeroError(f"The action of {self.names[row]} holds a NaN.")
         world.act()
@@ -134,13 +142,11 @@ def array_env(
     if battle:
         if robots is not None:
             raise NeroError("The rules fix the size of a battle's squads, so leave out robots.")
-        return ArrayEnv(lambda seed: BattleEpisode(field, rival, seed), render_mode)
+        return ArrayEnv(partial(BattleEpisode, field, rival), render_mode)
     if rival:
         raise NeroError("Only a battle has an opponent. A drill takes rivals from its level.")
-    count, rivals = 50 if robots is None else robots, load_rivals(field, None)
-    if not 1 <= count <= MAX_BRAINS:
-        raise NeroError(f"A drill takes 1 to {MAX_BRAINS} robots, not {count}.")
-    return ArrayEnv(lambda seed: DrillEpisode(field, count, rivals, seed), render_mode)
+    count = whole_number("robots", 50 if robots is None else robots, 1, MAX_BRAINS)
+    return ArrayEnv(partial(DrillEpisode, field, count, load_rivals(field, None)), render_mode)
 
 
 @kernel

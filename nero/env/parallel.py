@@ -33,6 +33,9 @@ class NeroParallelEnv(ParallelEnv):  # type: ignore[misc]
         self.observation_spaces = {name: Box(-1, 1, (len(arrays.input_names),)) for name in self._rows}
         self.action_spaces = {name: Box(-1, 1, (len(arrays.output_names),)) for name in self._rows}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NeroParallelEnv, (self.arrays,)
+
     def observation_space(self, agent: str) -> Box:
         return self.observation_spaces[agent]
 
@@ -42,10 +45,9 @@ class NeroParallelEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[ByAgent[Observations], Infos]:
+        observations = dict(zip(self.possible_agents, self.arrays.reset(seed), strict=True))
         self.agents = list(self.possible_agents)
-        return dict(zip(self.agents, self.arrays.reset(seed), strict=True)), {
-            name: {} for name in self.agents
-        }
+        return observations, {name: {} for name in self.agents}
 
     def step(
         self, actions: Mapping[str, ArrayLike]
@@ -71,12 +73,14 @@ class NeroParallelEnv(ParallelEnv):  # type: ignore[misc]
 
     def _table(self, actions: Mapping[str, ArrayLike]) -> NDArray[np.float64]:
         outputs = self.arrays.output_names
+        if not isinstance(actions, Mapping):
+            raise NeroError("Actions go by the agent's name here. array_env takes an array.")
         table = np.zeros((len(self._rows), len(outputs)))
         try:
             rows = [self._rows[name] for name in actions]
             table[rows] = np.array(list(actions.values()), np.float64).reshape(len(rows), len(outputs))
         except KeyError as error:
             raise NeroError(f"There is no agent named {error}.") from None
-        except ValueError:
+        except (TypeError, ValueError):
             raise NeroError(f"An action is {len(outputs)} numbers: {', '.join(outputs)}.") from None
         return table

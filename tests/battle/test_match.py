@@ -56,6 +56,11 @@ def test_a_series_swaps_sides():
     assert (series.wins, series.wins_by_side, series.draws) == ((0, 3), (1, 2), 0)
 
 
+def test_a_series_does_not_depend_on_its_workers():
+    alone, shared = (play_series((HUNTERS, HUNTERS), SMALL, 12, 0, workers=count) for count in (1, 2))
+    assert alone == shared and min(alone.wins) > 0
+
+
 def test_a_team_fields_its_best_repeated_if_it_has_too_few(random_team):
     for size, picks in (3, [0, 1, 2] * 6 + [0, 1]), (30, range(20)):
         team = random_team(brains=size)

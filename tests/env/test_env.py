@@ -1,3 +1,4 @@
+import pickle
 import sys
 
 import numpy as np
@@ -106,9 +107,17 @@ def test_agents_that_stand_still_lose_a_battle():
 def test_unseeded_resets_follow_from_the_last_seed():
     first, second = array_env("mazes", robots=2), array_env("mazes", robots=2)
     seeded = first.reset(7)
-    assert (second.reset(7) == seeded).all()
+    assert (second.reset(np.int64(7)) == seeded).all()
     later = first.reset()
     assert (second.reset() == later).all() and (later != seeded).any()
+
+
+@pytest.mark.parametrize("options", [{"level": "seek"}, {"level": "open", "opponent": "rookies"}])
+def test_an_environment_can_be_sent_to_another_process(options):
+    env = parallel_env(**options)
+    first, _ = env.reset(seed=1)
+    copied, _ = pickle.loads(pickle.dumps(env)).reset(seed=1)
+    assert np.array_equal(list(first.values()), list(copied.values()))
 
 
 def test_it_renders_to_an_array_and_to_a_window():
@@ -137,6 +146,9 @@ def test_mistakes_are_explained(monkeypatch):
         (lambda: env.step({"robot_0": [0] * 3}), "drive, turn, fire, gate"),
         (lambda: env.step({"robot_1": [0, np.nan, 0, 0]}), "robot_1 holds a NaN"),
         (lambda: env.arrays.step(np.zeros((3, 4))), r"\(2, 4\)"),
+        (lambda: env.arrays.step({"robot_0": [0] * 4}), "must be numbers"),
+        (lambda: env.step(np.zeros((2, 4))), "array_env"),
+        (lambda: env.reset(seed=0.5), "seed"),
         (env.render, "render_mode"),
         (lambda: array_env(render_mode="ansi"), "ansi"),
         (lambda: array_env(robots=0), "1 to"),
