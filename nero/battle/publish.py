@@ -10,6 +10,7 @@ from nero.files.spreadsheet import write_spreadsheet
 
 PUBLISHED_FILES = STANDINGS_FILE, MATCHES_FILE, PAGE_FILE = "standings.csv", "matches.csv", "results.html"
 
+_PAGE_MATCHES = 10_000  # A browser stalls on a much longer table.
 _STANDING_COLUMNS = ("rank", "name", "file", "points", "wins", "draws", "losses", "rating", "uncertainty")
 
 
@@ -33,7 +34,7 @@ def publish(results: Results, folder: Path) -> None:
         labels=results.labels(),
         wins=wins.tolist(),
         draws=draws.tolist(),
-        matches=matches,
+        matches=matches[:_PAGE_MATCHES],
     )
     write_atomically(folder / PAGE_FILE, page.encode())
 

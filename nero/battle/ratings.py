@@ -9,7 +9,7 @@ from nero.jit import Floats
 AVERAGE_RATING = 1500
 _PER_LOGIT = 400 / math.log(10)  # A lead of 400 means odds of ten to one.
 _PRIOR_DEVIATION = 500 / _PER_LOGIT  # A weak prior keeps the rating of an unbeaten team finite.
-_DEVIATIONS_95 = 1.96
+_DEVIATIONS_95 = 1.96  # Either side of the mean of a normal distribution, to hold 95% of it.
 
 
 def rate(points: Floats) -> tuple[Floats, Floats]:

@@ -40,8 +40,8 @@ def for_territory(level: Level) -> Level:
         return level
     starts, size = np.array(level.starts), np.array(level.size)
     middle, (along_x, along_y) = starts.mean(axis=0), starts[1] - starts[0]
-    offset = np.array([along_x + along_y, along_y - along_x]) / 4
-    room = 0.8 * np.minimum(middle, size - middle)
+    offset = np.array([along_x + along_y, along_y - along_x]) / 4  # At 45° to the line between the starts.
+    room = 0.8 * np.minimum(middle, size - middle)  # Keeps the outer points off the boundary.
     first, second, third = (
         (x, y) for x, y in (middle + np.outer([-1, 0, 1], offset.clip(-room, room))).tolist()
     )
@@ -133,17 +133,16 @@ class Territory:
 
     def _give_orders(self) -> None:
         """Take what is not ours and defend what is threatened, preferring the near and the lightly held."""
-        robots, flags = self._world.robots, self._world.flags
-        threats = self._presence(self._setup.capture_radius * THREAT_RADII)
+        robots, flags, radius = self._world.robots, self._world.flags, self._setup.capture_radius
+        threats = self._presence(radius * THREAT_RADII)
         for side, own_flags in enumerate(self._flags_of):
             held = np.where(threats[1 - side] > 0, WORTH_DEFENDING, WORTH_GUARDING)
             worth = np.where(self._owners == side, held, WORTH_TAKING) / (1 + threats[1 - side] / DAUNTING)
             distances = {}
             for flag in own_flags:
                 if flag in self._ordered:
-                    worth[
-                        self._distances(flags[flag]["x"], flags[flag]["y"]) <= self._setup.capture_radius
-                    ] *= WORTH_SHARING
+                    covered = self._distances(flags[flag]["x"], flags[flag]["y"]) <= radius
+                    worth[covered] *= WORTH_SHARING
                     continue
                 standing = (robots["orders"] == flag) & robots["active"]
                 centre = self._world.level.starts[side]

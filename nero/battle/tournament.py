@@ -1,6 +1,5 @@
 """A round robin. Each battle has its own seed, so results depend on neither workers nor interruptions."""
 
-import dataclasses
 import hashlib
 import itertools
 import time
@@ -56,22 +55,22 @@ class Tournament:
     ) -> None:
         self.out = out
         self._squads: list[Team] = []
-        self._copies: dict[Path, bytes] = {}
+        self._copies: dict[Path, bytes] = {}  # Of the squads, to be written when play begins.
         entrants, skipped = [], []
         for path in paths:
-            file = path.name.encode(errors="replace").decode()
             try:
-                entrants.append(self._enter(path, file, level))
+                entrants.append(self._enter(path, level))
             except NeroError as error:
                 reason = str(error).removeprefix(f"{path}: ")
-                skipped.append(Skipped(file, reason.encode(errors="replace").decode()))
+                skipped.append(Skipped(_storable(path.name), _storable(reason)))
         _check_size(len(entrants), rounds, skipped)
         battles = [
-            Battle(i, j, number, int(_digest(repr((seed, number, first.file, second.file)).encode())[:8], 16))
+            Battle(i, j, number, _battle_seed(seed, number, first, second))
             for number in range(1, rounds + 1)
             for (i, first), (j, second) in itertools.permutations(enumerate(entrants), 2)
         ]
         self.results = Results(__version__, level, entrants, skipped, battles)
+        self.discarded = 0  # Battles recorded in `out` that are no part of this tournament.
         self._resume()
 
     def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[Battle, None, None]:
@@ -97,13 +96,12 @@ class Tournament:
             self._save()
         publish(results, self.out)
 
-    def _enter(self, path: Path, file: str, level: Level) -> Entrant:
+    def _enter(self, path: Path, level: Level) -> Entrant:
         team = read_team(path)
         check_rules(team, level)
-        team = dataclasses.replace(team, name=team.name.strip() or file[:100])
         squad = field_squad(team, rules_named(level.rules).squad_size)
         data = encode_team(squad, path)
-        entrant = Entrant(file, squad.name, _digest(data))
+        entrant = Entrant(_storable(path.name), squad.name, _digest(data))
         self._squads.append(squad)
         self._copies[_squad_path(self.out, entrant)] = data
         return entrant
@@ -121,6 +119,7 @@ class Tournament:
             results.battles = [
                 replace(battle, result=known.get(_identity(results, battle))) for battle in results.battles
             ]
+        self.discarded = max(0, earlier.fought - results.fought)
 
     def _save(self) -> float:
         """Returns when the next save is due."""
@@ -164,12 +163,22 @@ def _check_size(entrants: int, rounds: int, skipped: Sequence[Skipped]) -> None:
         )
 
 
+def _battle_seed(seed: int, round_number: int, first: Entrant, second: Entrant) -> int:
+    """32 bits. It goes by file names, so that other teams' coming and going does not change it."""
+    return int(_digest(repr((seed, round_number, first.file, second.file)).encode())[:8], 16)
+
+
 def _identity(results: Results, battle: Battle) -> tuple[str, str, int]:
     return results.entrants[battle.first].squad, results.entrants[battle.second].squad, battle.seed
 
 
 def _squad_path(folder: Path, entrant: Entrant) -> Path:
     return folder / "squads" / f"{entrant.squad}.json"
+
+
+def _storable(text: str) -> str:
+    """A file's name can hold bytes that are not text."""
+    return text.encode(errors="replace").decode()
 
 
 def _digest(data: bytes) -> str:

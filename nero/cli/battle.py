@@ -2,27 +2,39 @@ from dataclasses import asdict
 
 import click
 
-from nero.battle.match import play_series
+from nero.battle.match import MAX_ROUNDS, play_series
 from nero.cli.arena import arena_options, chosen_arena
-from nero.cli.output import counted, json_option, progress, report, seed_option
+from nero.cli.options import json_option, seed_option, workers_option
+from nero.cli.output import counted, progress, report
 from nero.files.library import Library
 
 
 @click.command("battle")
-@click.argument("team_refs", metavar="TEAM TEAM", nargs=2)
+@click.argument("first_ref", metavar="TEAM")
+@click.argument("second_ref", metavar="TEAM")
 @arena_options
-@click.option("--rounds", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="Battles to fight.")
+@click.option(
+    "--rounds", type=click.IntRange(1, MAX_ROUNDS), default=1, metavar="N", help="Battles to fight."
+)
 @seed_option
+@workers_option
 @json_option
 def command(
-    team_refs: tuple[str, str], level_ref: str | None, territory: bool, rounds: int, seed: int, as_json: bool
+    first_ref: str,
+    second_ref: str,
+    level_ref: str | None,
+    territory: bool,
+    rounds: int,
+    seed: int,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
     """Fight two teams or squads against each other. They swap sides every round."""
     library = Library()
-    teams = library.team(team_refs[0]), library.team(team_refs[1])
+    teams = library.team(first_ref), library.team(second_ref)
     level = chosen_arena(level_ref, territory, [team.rules for team in teams])
     with progress(rounds, "battles") as bar:
-        result = play_series(teams, level, rounds, seed, bar.update)
+        result = play_series(teams, level, rounds, seed, bar.update, workers)
     report(
         as_json,
         asdict(result),

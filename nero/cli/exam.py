@@ -2,7 +2,8 @@ from dataclasses import asdict
 
 import click
 
-from nero.cli.output import json_option, report, seed_option
+from nero.cli.options import json_option, seed_option
+from nero.cli.output import report
 from nero.errors import blaming
 from nero.files.library import Library
 from nero.training.exam import examine

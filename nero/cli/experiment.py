@@ -1,12 +1,21 @@
-import math
 from contextlib import closing
 from pathlib import Path
 
 import click
 
-from nero.cli.output import json_option, number_or_word, progress, report, scheduler_option, workers_option
+from nero.cli.options import (
+    SEED,
+    Seconds,
+    check_outputs,
+    folder_option,
+    json_option,
+    number_or_word,
+    scheduler_option,
+    split_pair,
+    workers_option,
+)
+from nero.cli.output import progress, report
 from nero.errors import blaming
-from nero.files.disk import check_writable
 from nero.files.schema import fold
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
 from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings
@@ -17,10 +26,8 @@ from nero.training.trials import MAX_RUNS, Experiment
 @click.command("experiment")
 @click.argument("plan_ref", metavar="[PLAN]", required=False)
 @click.option("--level", "level_ref", metavar="LEVEL", help="Train on this one level instead of by a PLAN.")
-@click.option("--seconds", type=click.FloatRange(0, MAX_SECONDS), metavar="S", help="Game time on --level.")
-@click.option(
-    "--out", type=click.Path(path_type=Path), required=True, metavar="FOLDER", help="For the results."
-)
+@click.option("--seconds", type=Seconds(0, MAX_SECONDS), metavar="S", help="Game time on --level.")
+@folder_option
 @click.option(
     "--vary", "varied", multiple=True, metavar="NAME=A,B", help="Values to try of a setting, or of preset."
 )
@@ -32,12 +39,10 @@ from nero.training.trials import MAX_RUNS, Experiment
     metavar="N",
     help="Runs of each variant.",
 )
-@click.option(
-    "--first-seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="The others follow it."
-)
+@click.option("--first-seed", type=SEED, default=0, metavar="N", help="The others follow it.")
 @click.option(
     "--every",
-    type=click.FloatRange(1, MAX_SECONDS),
+    type=Seconds(1, MAX_SECONDS),
     default=EXAM_INTERVAL,
     show_default=True,
     metavar="S",
@@ -66,15 +71,14 @@ def command(
     """
     if plan_ref and level_ref is None and seconds is None:
         plan = read_plan(plan_ref)
-    elif level_ref and not plan_ref and seconds is not None and not math.isnan(seconds):
+    elif level_ref and not plan_ref and seconds is not None:
         plan = Plan((Stage(seconds, level_ref),), name=Path(level_ref).stem)
     else:
         raise click.UsageError("Give a PLAN, or else --level and --seconds.")
     with blaming("--vary"):
         vary = _values(varied)
     experiment = Experiment(plan, range(first_seed, first_seed + seeds), vary, every)
-    for name in FILES:
-        check_writable(out / name)
+    check_outputs(out / name for name in FILES)
     try:
         with progress(experiment.runs, "runs") as bar, closing(experiment.play(workers, scheduler)) as runs:
             for _ in runs:
@@ -105,9 +109,7 @@ def command(
 def _values(texts: tuple[str, ...]) -> dict[str, list[float | str]]:
     vary: dict[str, list[float | str]] = {}
     for text in texts:
-        name, _, listed = text.partition("=")
+        name, listed = split_pair(text, "NAME=A,B")
         values = [number_or_word(value) for value in listed.split(",") if value.strip()]
-        if not values:
-            raise ValueError(f'"{text}" must have the form NAME=A,B')
         vary.setdefault(fold(name), []).extend(values)
     return vary

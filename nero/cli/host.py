@@ -8,8 +8,8 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.lan.host import Host, own_addresses
 from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.lan import POLL_SECONDS, conclude, replay_option
-from nero.cli.output import json_option, say, seed_option
-from nero.files.disk import check_writable
+from nero.cli.options import check_outputs, json_option, seed_option
+from nero.cli.output import say
 from nero.files.library import Library
 
 
@@ -36,8 +36,7 @@ def command(
     """Show an address and a join code, wait for a guest, and fight one battle with TEAM."""
     team = Library().team(team_ref)
     level = chosen_arena(level_ref, territory, [team.rules])
-    if replay_path:
-        check_writable(replay_path)
+    check_outputs([replay_path], [team_ref, level_ref])
     with closing(Host(team, level, listen or own_addresses()[0], port, seed)) as host:
         say(f"Waiting for a guest. Address: {host.address}  Code: {host.code.text}")
         told, started = "", 0.0

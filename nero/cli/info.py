@@ -2,7 +2,8 @@ from statistics import fmean
 
 import click
 
-from nero.cli.output import counted, json_option, report
+from nero.cli.options import json_option
+from nero.cli.output import counted, report
 from nero.files.library import TEAMS, Library
 from nero.neat.genome import hidden_nodes
 

@@ -6,9 +6,9 @@ import click
 
 from nero.battle.lan.guest import Guest
 from nero.cli.lan import POLL_SECONDS, conclude, replay_option
-from nero.cli.output import json_option, say
+from nero.cli.options import check_outputs, json_option
+from nero.cli.output import say
 from nero.errors import NeroError
-from nero.files.disk import check_writable
 from nero.files.library import Library
 
 
@@ -20,9 +20,9 @@ from nero.files.library import Library
 @json_option
 def command(address: str, code: str, team_ref: str, replay_path: Path | None, as_json: bool) -> None:
     """Send TEAM to the host at ADDRESS, with its join CODE, for one battle."""
-    if replay_path:
-        check_writable(replay_path)
-    with closing(Guest(Library().team(team_ref), address, code)) as guest:
+    team = Library().team(team_ref)
+    check_outputs([replay_path], [team_ref])
+    with closing(Guest(team, address, code)) as guest:
         greeted = False
         while not (guest.end or guest.notice):
             if guest.opponent is not None and not greeted:

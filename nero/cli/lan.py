@@ -6,12 +6,13 @@ import click
 
 from nero.battle.lan.link import Seat
 from nero.battle.replay import write_replay
+from nero.cli.options import PATH
 from nero.cli.output import outcome, report
 
 POLL_SECONDS = 0.02
 
 replay_option = click.option(
-    "--replay", "replay_path", type=click.Path(path_type=Path), metavar="FILE", help="Save the battle here."
+    "--replay", "replay_path", type=PATH, metavar="FILE", help="Save the battle here."
 )
 
 

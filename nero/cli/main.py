@@ -1,6 +1,7 @@
 """The `nero` command. A subcommand's module is imported only when it runs, which keeps `--help` instant."""
 
 import atexit
+import difflib
 import gc
 import importlib
 import os
@@ -12,7 +13,7 @@ from nero import __version__
 from nero.cli.output import plain
 from nero.errors import NeroError
 
-# Each is `command` in the module nero.cli.NAME, with any "-" spelt "_".
+# Each is `command` in the module nero.cli.NAME.
 COMMANDS = {
     "train": "Train a team on a level, or by a plan.",
     "exam": "Count how many of a team's robots meet a level's goal.",
@@ -36,12 +37,14 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if near := difflib.get_close_matches(cmd_name.lower(), COMMANDS, n=1):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
             return None
         # Importing numba makes a great many objects that live to the end. Searching them for garbage, as they
         # are made and again on the way out, would take a quarter of a short command's time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-        command: click.Command = importlib.import_module(f"nero.cli.{cmd_name.replace('-', '_')}").command
+        command: click.Command = importlib.import_module(f"nero.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

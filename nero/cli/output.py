@@ -1,5 +1,6 @@
-"""What commands share: the result goes to standard output, and progress to standard error."""
+"""What commands print: the result goes to standard output, and progress to standard error."""
 
+import io
 import json
 import sys
 import unicodedata
@@ -12,29 +13,6 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
     from nero.battle.replay import Replay
-
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON object instead of a summary."
-)
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    default=0,
-    metavar="N",
-    help="The same seed gives the same result.",
-)
-workers_option = click.option(
-    "--workers", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
-)
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
-
-
-def number_or_word(text: str) -> float | str:
-    """Python reads "+1" and ".5", which the schema library would not."""
-    try:
-        return float(text)
-    except ValueError:
-        return text.strip()
 
 
 def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:
@@ -73,9 +51,18 @@ def progress(total: float, unit: str, initial: float = 0) -> "tqdm[NoReturn]":
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # Its thread would keep workers from being forked.
-    interval = 0.1 if sys.stderr.isatty() else 5  # Seconds. A log file keeps every redraw.
-    return tqdm(total=total, initial=initial, unit=f" {unit}", leave=False, delay=0.5, mininterval=interval)
+    stream = sys.stderr or io.StringIO()  # A program that is started with no console has none.
+    interval = 0.1 if stream.isatty() else 5  # Seconds. A log file keeps every redraw.
+    return tqdm(
+        total=total,
+        initial=initial,
+        unit=f" {unit}",
+        file=stream,
+        leave=False,
+        delay=0.5,
+        mininterval=interval,
+    )
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

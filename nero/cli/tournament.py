@@ -7,22 +7,14 @@ import msgspec
 from nero.battle.publish import PAGE_FILE
 from nero.battle.tournament import Tournament, files_in
 from nero.cli.arena import arena_options, chosen_arena
-from nero.cli.output import (
-    json_option,
-    progress,
-    report,
-    scheduler_option,
-    seed_option,
-    workers_option,
-)
+from nero.cli.options import PATH, folder_option, json_option, scheduler_option, seed_option, workers_option
+from nero.cli.output import counted, progress, report, say
 from nero.files.library import team_entry
 
 
 @click.command("tournament")
-@click.argument("folder", type=click.Path(path_type=Path))
-@click.option(
-    "--out", type=click.Path(path_type=Path), required=True, metavar="FOLDER", help="For the results."
-)
+@click.argument("folder", type=PATH)
+@folder_option
 @click.option("--rounds", type=click.IntRange(1), default=1, metavar="N", help="Each is two battles a pair.")
 @arena_options
 @seed_option
@@ -42,13 +34,16 @@ def command(
 ) -> None:
     """Fight every team in FOLDER against every other, from both sides.
 
-    Files that are not teams are skipped. If a run is interrupted, the same command resumes it.
+    Files that are not teams are skipped, and folders are not searched. If a run is interrupted, the same
+    command resumes it.
     """
     files = files_in(folder)
     level = chosen_arena(
         level_ref, territory, [team.rules for team in map(team_entry, files) if not team.problem]
     )
     tournament = Tournament(files, out, level, rounds=rounds, seed=seed)
+    if tournament.discarded:
+        say(f"{out} held {counted(tournament.discarded, 'battle')} that this tournament does not keep.")
     results = tournament.results
     resumed = results.fought
     with (

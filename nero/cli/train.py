@@ -1,38 +1,38 @@
 import math
+from contextlib import suppress
 from pathlib import Path
 
 import click
-import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
-from nero.cli.output import json_option, number_or_word, progress, report
+from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, number_or_word, split_pair
+from nero.cli.output import progress, report, say
 from nero.errors import NeroError, blaming
-from nero.files.disk import check_writable
+from nero.files.disk import check_writable, is_file
 from nero.files.library import Library
+from nero.files.naming import safe_stem
 from nero.files.schema import conform, fold
-from nero.files.teams import write_team
+from nero.files.teams import encode_team, write_team
 from nero.neat.methods import METHODS
 from nero.neat.settings import PRESETS
 from nero.training.lessons import Lesson
-from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, change_settings, read_plan, with_lesson
+from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, with_lesson
 from nero.training.runlog import keep_log, write_csv
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 
-FILE = click.Path(dir_okay=False, path_type=Path)
+_STEP_TICKS = 10 * TICKS_PER_SECOND  # Between updates of the progress bar.
 
 
 @click.command("train")
 @click.argument("level_ref", metavar="[LEVEL]", required=False)
-@click.option("--seconds", type=click.FloatRange(0, MAX_SECONDS), metavar="S", help="Game time to train for.")
+@click.option("--seconds", type=Seconds(0, MAX_SECONDS), metavar="S", help="Game time to train for.")
 @click.option("--plan", "plan_ref", metavar="PLAN", help="Follow a plan's stages instead of one LEVEL.")
-@click.option("--out", type=FILE, required=True, help="Where to write the team.")
+@click.option("--out", type=PATH, metavar="FILE", required=True, help="Where to write the team.")
 @click.option("--name", default="", help="The team's name; that of its file if absent.")
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
-@click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", help="The same seed gives the same team."
-)
+@click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team.")
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
@@ -46,7 +46,12 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--show", "recordings", multiple=True, metavar="RECORDING", help="A recording to imitate.")
 @click.option("--imitation", type=float, metavar="0..1", help="How closely to keep to the recordings.")
-@click.option("--log", type=FILE, help="Where to write the CSV log; the library's logs folder if absent.")
+@click.option(
+    "--log",
+    type=PATH,
+    metavar="FILE",
+    help="Where to write the CSV log; the library's logs folder if absent.",
+)
 @json_option
 def command(
     level_ref: str | None,
@@ -67,14 +72,17 @@ def command(
     log: Path | None,
     as_json: bool,
 ) -> None:
-    """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out."""
+    """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out.
+
+    If it is interrupted, or --out cannot be written in the end, the team is saved in your library instead.
+    """
     library = Library()
     if plan_ref is None:
-        if level_ref is None or seconds is None or math.isnan(seconds):
+        if level_ref is None or seconds is None:
             raise click.UsageError("Give a LEVEL and --seconds, or a --plan.")
         level = library.level(level_ref)
         with blaming("--reward"):
-            sliders = conform(msgspec.structs.asdict(level.rewards) | _pairs(rewards), Rewards)
+            sliders = conform(asdict(level.rewards) | _pairs(rewards), Rewards)
         plan = Plan((Stage(seconds, level, sliders),), name=level_ref)
     elif level_ref or seconds is not None or rewards:
         raise click.UsageError("A --plan has its own levels, times and rewards; leave those out.")
@@ -85,25 +93,27 @@ def command(
     with blaming("--set"):
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
-        change_settings(PRESETS[plan.preset], changes)
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library)
     run = PlanRun(plan, seed=seed, team=team, library=library)
-    for path in filter(None, (out, log)):
-        check_writable(path)
-
     trainer = run.trainer
-    with progress(math.ceil(run.total_seconds), "game seconds") as bar:
-        while not run.done:
-            run.run(10 * TICKS_PER_SECOND)
-            bar.update(int(trainer.seconds) - bar.n)
-    write_team(trainer.team(name), out)
+    encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.
+    inputs = [level_ref, plan_ref, *advice, *recordings]
+    if team_ref and is_file(team_ref) and is_file(out) and out.samefile(team_ref):  # Training in place.
+        check_writable(out)
+        check_outputs([log], [*inputs, out])
+    else:
+        check_outputs([out, log], [*inputs, team_ref])
+    if team and len(team.brains) > trainer.population_size:
+        say(f"Only the best {trainer.population_size} of {len(team.brains)} brains train on; see --robots.")
+
+    _train(run, name, out, library)
     if log:
         write_csv(trainer.history, log)
     else:
         try:
             log = keep_log(trainer.history, library, name or out.stem)
         except NeroError as error:  # The team is safe, and nobody asked for this file.
-            click.echo(f"No log was kept: {error}", err=True)
+            say(f"No log was kept: {error}")
 
     facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
     size, passing = trainer.population_size, trainer.passing
@@ -117,9 +127,22 @@ def command(
     )
 
 
+def _train(run: PlanRun, name: str, out: Path, library: Library) -> None:
+    trainer = run.trainer
+    try:
+        with progress(math.ceil(run.total_seconds), "game seconds") as bar:
+            while not run.done:
+                run.run(_STEP_TICKS)
+                bar.update(int(trainer.seconds) - bar.n)
+        write_team(trainer.team(name), out)
+    except BaseException:  # Ctrl+C, a closed pipe or a full disk must not cost the training so far.
+        spare = library.free_team_name(f"{safe_stem(name or out.stem)} rescued")
+        with suppress(NeroError):  # The first error is the one to report.
+            library.save_team(trainer.team(spare))
+            say(f'After {trainer.seconds:.0f} game s, the team is in your library: --from "{spare}"')
+        raise
+
+
 def _pairs(texts: tuple[str, ...]) -> dict[str, bool | int | float | str]:
-    for text in texts:
-        if "=" not in text:
-            raise ValueError(f'"{text}" must have the form NAME=VALUE')
-    pairs = (text.split("=", 1) for text in texts)
+    pairs = (split_pair(text, "NAME=VALUE") for text in texts)
     return {fold(name): number_or_word(value) for name, value in pairs}

@@ -1,24 +1,23 @@
 import csv
 import itertools
-import json
 from contextlib import closing
 from html.parser import HTMLParser
 
 import numpy as np
 import psutil
 import pytest
-from click.testing import CliRunner
 from distributed import LocalCluster
 
 from nero.arena.level import BattleSetup, Level
+from nero.battle import publish
 from nero.battle.match import Result
 from nero.battle.ratings import rate
 from nero.battle.results import Battle, Entrant, Results, read_results, write_results
 from nero.battle.tournament import Tournament, files_in, replay_battle
-from nero.cli.main import main
 from nero.errors import NeroError
 from nero.files.levels import write_level
 from nero.files.teams import write_team
+from tests.cli.shell import facts, nero
 
 BRAWL = Level(size=(50, 30), battle=BattleSetup(seconds=10, points=((25, 15),), capture_seconds=1))
 NAMES = ['=HYPERLINK("x")', "<script>alert(1)</script>", 'Zoë, "the; best"', "Plain"]
@@ -65,18 +64,18 @@ def test_the_command_ranks_teams_skips_bad_files_and_keeps_names_as_text(folder,
     (folder / "future").write_text('{"format": 2}')
     write_level(BRAWL, tmp_path / "brawl")
     out = tmp_path / "out"
-    arguments = ["tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1, "--json"]
-    facts = json.loads(CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False).stdout)
-    assert {team["file"] for team in facts["standings"]} == {"0.json", "1.json", "2.json", "3.json"}
-    assert [skipped["file"] for skipped in facts["skipped"]] == ["future", "notes.txt"]
-    assert "newer version" in facts["skipped"][0]["reason"]
+    command = "tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1
+    result = facts(*command)
+    assert {team["file"] for team in result["standings"]} == {"0.json", "1.json", "2.json", "3.json"}
+    assert [skipped["file"] for skipped in result["skipped"]] == ["future", "notes.txt"]
+    assert "newer version" in result["skipped"][0]["reason"]
 
     with (out / "matches.csv").open(encoding="utf-8-sig", newline="") as file:
         matches = list(csv.DictReader(file))
     assert {(row["first"], row["second"]) for row in matches} == set(
         itertools.permutations(["'" + NAMES[0], *NAMES[1:]], 2)
     )
-    for team in facts["standings"]:
+    for team in result["standings"]:
         assert team["wins"] == sum(row.get(row["winner"] + "_file") == team["file"] for row in matches)
 
     tags, texts, page = set(), set(), HTMLParser()
@@ -87,6 +86,16 @@ def test_the_command_ranks_teams_skips_bad_files_and_keeps_names_as_text(folder,
     page.feed((out / "results.html").read_text(encoding="utf-8"))
     assert texts >= set(NAMES)
     assert not tags & {"script", "link", "img"}
+    assert nero(*command).stderr == ""
+    assert "held 12 battles that" in nero(*command, "--seed", 1).stderr
+
+
+def test_a_long_list_of_matches_is_cut_short_on_the_page_alone(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(publish, "_PAGE_MATCHES", 5)
+    played(folder, "out")
+    page = (tmp_path / "out" / "results.html").read_text("utf-8")
+    assert "fought 12 battles" in page and "the first 5;" in page
+    assert len((tmp_path / "out" / "matches.csv").read_bytes().splitlines()) == 13
 
 
 def test_results_do_not_depend_on_workers_or_interruptions(folder, tmp_path):

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -9,17 +8,8 @@ from click.testing import CliRunner
 from nero.cli.main import COMMANDS, main
 from nero.files.library import Library
 from nero.files.teams import write_team
+from tests.cli.shell import facts, nero
 from tests.files.test_opennero import genome
-
-
-def nero(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
-
-
-def facts(*arguments):
-    result = nero(*arguments, "--json")
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
 
 
 @pytest.fixture
@@ -40,6 +30,17 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_help(name):
     assert "Usage:" in nero(name, "--help").stdout
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "'train'?" in nero("Trian").stderr
+
+
+def test_any_console_will_do_or_none(team_file, monkeypatch):
+    result = CliRunner(charset="cp1251").invoke(main, ["info", str(team_file)])
+    assert "?quipe: 7 brains" in result.stdout
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["battle", "rookies", "chargers"], standalone_mode=False) is None
 
 
 def test_info_takes_a_path_or_a_name(team_file):
@@ -89,8 +90,9 @@ def test_an_exam_needs_a_goal(team_file):
 
 def test_a_replay_is_described_and_exported_with_no_window(tmp_path):
     sample = Path(__file__).parents[1] / "samples" / "format-1" / "battle.replay"
-    assert facts("replay", sample, "--gif", tmp_path / "clip", "--seconds", 1)["ticks"] == 60
+    assert facts("replay", sample, "--gif", tmp_path / "clip", "--seconds", 0.5)["ticks"] == 60
     assert (tmp_path / "clip").read_bytes().startswith(b"GIF89a")
+    assert "something else" in nero("replay", sample, "--gif", tmp_path / "x", "--out", tmp_path / "x").stderr
     assert "after the battle ends" in nero("replay", sample, "--gif", tmp_path / "late", "--start", 9).stderr
 
 
@@ -101,6 +103,7 @@ def test_classic_teams_meet_on_their_own_arena_unless_told_otherwise(tmp_path, t
         (folder / name).write_text(genome())
     team_file.rename(folder / "standard.json")
     assert sum(facts("battle", folder / "owls.txt", folder / "foxes.pop")["wins"]) == 1
+    assert "cannot fight each other" in nero("battle", "rookies", "challenger").stderr
     assert 'such as "classic"' in nero("battle", folder / "owls.txt", "challenger", "--level", "open").output
     results = facts("tournament", folder, "--out", tmp_path / "results", "--workers", 1)
     assert [skipped["file"] for skipped in results["skipped"]] == ["standard.json"]

@@ -2,18 +2,17 @@ import csv
 import json
 
 import pytest
-from click.testing import CliRunner
 from distributed import LocalCluster
 from PIL import Image
 
-from nero.cli.main import main
 from nero.training import trials
 from nero.training.curves import Mark
 from nero.training.trials import Summary, Variant
+from tests.cli.shell import nero
 
 PLAN = """
 format = 1
-name = "Cost: $5^$"
+name = "費用: $5^$"
 robots = 6
 
 [settings]
@@ -32,11 +31,11 @@ pass_rate = 0.01
 
 @pytest.fixture
 def experiment(tmp_path):
-    (tmp_path / "plan.toml").write_text(PLAN)
+    (tmp_path / "plan.toml").write_text(PLAN, "utf-8")
 
     def run(*arguments, plan=tmp_path / "plan.toml"):
         words = ["experiment", plan, "--out", tmp_path / "out", "--seeds", 2, "--workers", 1, *arguments]
-        return CliRunner().invoke(main, [str(word) for word in words if word], catch_exceptions=False)
+        return nero(*filter(None, words))
 
     return run
 
@@ -45,6 +44,7 @@ def rows(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_every_combination_runs_on_every_seed(experiment, tmp_path):
     result = experiment(
         "--vary", "Method=NEAT, esp,esp", "--vary", "preset=default,paper", "--first-seed", 7, "--json"
@@ -64,8 +64,16 @@ def test_every_combination_runs_on_every_seed(experiment, tmp_path):
 def test_a_cluster_gives_the_same_curves(experiment, tmp_path):
     assert "as planned" in experiment().stdout
     local = rows(tmp_path / "out" / "curves.csv")
-    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, dashboard_address=None) as cluster:
-        assert experiment("--scheduler", cluster.scheduler_address).exit_code == 0
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+    ) as cluster:
+        result = experiment("--scheduler", cluster.scheduler_address)
+    assert result.exit_code == 0 and "curves.csv exists, and will be replaced" in result.stderr
     assert rows(tmp_path / "out" / "curves.csv") == local
 
 
@@ -95,7 +103,7 @@ def test_the_summary_on_a_worked_example():
         (("--vary", "add_node=0.1,7"), "add_node"),
         (("--vary", "preset=best"), 'no preset "best"'),
         (("--vary", "method"), "NAME=A,B"),
-        (("--every", "nan"), "apart"),
+        (("--every", "nan"), "not a number"),
         (("--seeds", "100000", "--vary", "method=neat,esp"), "100,000 runs"),
         (("--level", "seek"), "Give a PLAN"),
     ],

@@ -1,17 +1,10 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
-from nero.cli.main import main
 from nero.files.library import Library
 from nero.files.teams import read_team
 from nero.training.demonstration.examples import Examples
 from nero.training.demonstration.files import find_recording
-
-
-def nero(*words):
-    return CliRunner().invoke(main, [str(word) for word in words])
+from tests.cli.shell import facts, nero
 
 
 def test_advice_seeds_a_new_team_and_is_added_to_an_old_one(tmp_path):
@@ -19,7 +12,7 @@ def test_advice_seeds_a_new_team_and_is_added_to_an_old_one(tmp_path):
     nero("train", "rover", "--seconds", 0, "--advice", "approach", "--out", first)
     nero("train", "rover", "--seconds", 0, "--from", first, "--advice", "output fire 1", "--out", second)
     for team in (first, second):
-        assert json.loads(nero("exam", team, "rover", "--json").stdout)["passed"] >= 45
+        assert facts("exam", team, "rover")["passed"] >= 45
     assert first.read_bytes() != second.read_bytes()
 
 

@@ -1,7 +1,12 @@
+import csv
+
 import pytest
 
+from nero.arena.level import Level
+from nero.files.levels import write_level
 from nero.files.teams import read_team
-from tests.cli.test_commands import facts, nero
+from nero.training.plan import PlanRun
+from tests.cli.shell import facts, nero
 
 
 def test_the_same_seed_writes_the_same_bytes_to_exactly_the_path_given(tmp_path):
@@ -26,11 +31,8 @@ def test_options_reach_the_trainer(tmp_path, home):
     options = "--robots", 12, "--reward", " Hit-Target = +.5", "--preset", "paper", "--set", "add_node=0.5"
     facts("train", "seek", "--seconds", 1, "--out", tmp_path / "t", *options)
     team = read_team(tmp_path / "t")
-    assert (len(team.brains), team.level.rewards.hit_target, team.level.rewards.approach_enemy) == (
-        12,
-        0.5,
-        1,
-    )
+    assert len(team.brains) == 12
+    assert (team.level.rewards.hit_target, team.level.rewards.approach_enemy) == (0.5, 1)
     assert len(list((home / "logs").glob("*.csv"))) == 1
 
 
@@ -45,12 +47,55 @@ def test_options_reach_the_trainer(tmp_path, home):
         (["seek", "--seconds", 1, "--reward", "hit_target"], "NAME=VALUE"),
         (["seek", "--seconds", 1, "--set", "presure=1"], "pressure"),
         (["seek", "--seconds", 1, "--from", "nobody"], "nobody"),
+        (["seek", "--seconds", 1e6, "--name", "x" * 201], "--name"),
+        (["seek", "--seconds", 1e6, "--name", "\udcff"], "--name"),
+        (["seek", "--seconds", 1e6, "--log", "./old"], "something else"),
+        (["seek", "--seconds", 1e6, "--log", "old/log.csv"], "not a folder"),
+        (["seek", "--seconds", 1e6, "--log", "."], "a folder"),
         (["seek", "--plan", "rookies"], "--plan"),
         (["--plan", "no-such-plan"], "no-such-plan"),
     ],
 )
-def test_bad_input_names_its_cause_and_overwrites_nothing(tmp_path, arguments, cause):
+def test_bad_input_names_its_cause_and_overwrites_nothing(tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "old").write_text("precious")
     result = nero("train", *arguments, "--out", tmp_path / "old")
     assert (result.exit_code, cause in result.stderr) == (2, True)
     assert (tmp_path / "old").read_text() == "precious"
+
+
+def test_no_file_or_brain_is_lost_in_silence(tmp_path):
+    level, team = tmp_path / "level.toml", tmp_path / "team.json"
+    write_level(Level(), level)
+    train = "train", level, "--seconds", 0
+    assert "something else" in nero(*train, "--out", level).stderr
+    assert nero(*train, "--out", team).stderr == ""
+    assert "will be replaced" in nero(*train, "--out", team).stderr
+    assert "something else" in nero(*train, "--from", team, "--out", tmp_path / "new", "--log", team).stderr
+    assert nero(*train, "--from", team, "--out", team).stderr == ""
+    assert "best 20 of 50" in nero(*train, "--from", team, "--out", team, "--robots", 20).stderr
+
+
+@pytest.mark.parametrize(("accident", "exit_code"), [("ctrl+c", 1), ("blocked", 2)])
+def test_training_that_cannot_end_well_is_rescued(tmp_path, monkeypatch, accident, exit_code):
+    out, run = tmp_path / "scouts.json", PlanRun.run
+
+    def run_into_trouble(self, ticks):
+        run(self, ticks)
+        if self.trainer.seconds and accident == "ctrl+c":
+            raise KeyboardInterrupt
+        if self.done:
+            out.mkdir()
+
+    monkeypatch.setattr(PlanRun, "run", run_into_trouble)
+    result = nero("train", "seek", "--seconds", 3, "--out", out)
+    assert result.exit_code == exit_code and '--from "scouts rescued"' in result.stderr
+    assert facts("info", "scouts rescued")["trained_seconds"] == 3
+
+
+def test_a_levels_name_stays_in_one_cell_of_the_log(tmp_path):
+    stages = '[{seconds = 1, level = "seek"}, {seconds = 1, level = {name = "x;=1+1"}}]'
+    (tmp_path / "plan").write_text(f"format = 1\nstages = {stages}")
+    facts("train", "--plan", tmp_path / "plan", "--out", tmp_path / "team", "--log", tmp_path / "log")
+    last = (tmp_path / "log").read_text("utf-8-sig").splitlines()[-1]
+    assert last.endswith(',"level x;=1+1"') and next(csv.reader([last]))[0] == "2.0"
