@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tomli_w
+from msgspec import inspect
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Level
+from nero.arena.level import MIN_FIELD, Level
 from nero.battle.lan import messages
 from nero.battle.match import Match
 from nero.battle.replay import Replay, read_replay, record
@@ -28,6 +29,7 @@ from nero.files.library import Library, team_entry
 from nero.files.preferences import read_preferences
 from nero.files.shipped import data_folder
 from nero.files.teams import decode_team, encode_team, read_team
+from nero.neat.settings import Settings
 from nero.training.advice.texts import find_advice
 from nero.training.demonstration.files import read_recording
 from nero.training.lessons import Lesson
@@ -191,6 +193,50 @@ def fuzz(path, rng, rounds):
 @pytest.mark.parametrize("name", READERS)
 def test_a_mangled_file_is_explained_or_can_be_used(folder, name):
     assert 0 < fuzz(folder / name, random.Random(0), ROUNDS) < ROUNDS
+
+
+def extreme(rng, kind):
+    """Data that fits a schema, with optional keys at random and each number near an end of its range."""
+    match kind:
+        case inspect.Metadata():
+            return extreme(rng, kind.type)
+        case inspect.UnionType():
+            return extreme(rng, rng.choice([t for t in kind.types if not isinstance(t, inspect.NoneType)]))
+        case inspect.StructType():
+            fields = [field for field in kind.fields if field.required or rng.random() < 0.5]
+            return {field.encode_name: extreme(rng, field.type) for field in fields}
+        case inspect.TupleType(item_types=(inspect.FloatType(ge=0), _)):  # A place that is on any field.
+            return rng.choices((0, 1e-9, 15, MIN_FIELD), k=2)
+        case inspect.TupleType():
+            return [extreme(rng, item) for item in kind.item_types]
+        case inspect.CollectionType():
+            return [extreme(rng, kind.item_type) for _ in range(rng.randrange(4))]
+        case inspect.IntType() | inspect.FloatType():
+            low = 1e-300 if kind.ge is None else kind.ge
+            return rng.choice((low, kind.le, min(low + 1, kind.le)))
+        case inspect.LiteralType():
+            return rng.choice(kind.values)
+    return rng.random() < 0.5 if isinstance(kind, inspect.BoolType) else "rookies"
+
+
+def try_extremes(path, rng):
+    """Whether a plan with an extreme level and extreme settings made sense, in which case it must run."""
+    level, settings = (extreme(rng, inspect.type_info(schema)) for schema in (Level, Settings))
+    level["lifetime"], settings["spare_brains"] = 1, rng.choice((0, 3))  # To breed within a short run.
+    plan = {"format": 1, "robots": rng.choice((2, 9)), "settings": settings}
+    path.write_bytes(unparse(path, plan | {"stages": [{"seconds": 4, "level": level, "milestone": True}]}))
+    try:
+        run = PlanRun(read_plan(path))
+    except NeroError:
+        return False
+    fight(run.finish(), run.trainer.level)
+    keep_training(run.trainer)
+    return True
+
+
+def test_levels_and_settings_at_the_ends_of_their_ranges_train_and_fight(tmp_path):
+    rng = random.Random(0)
+    assert sum(try_extremes(tmp_path / "plan.toml", rng) for _ in range(40)) > 15
 
 
 def respelt(value, change):
