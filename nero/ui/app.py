@@ -4,6 +4,7 @@ Nothing here imports numba, which takes a while to load: the window must be up b
 """
 
 import functools
+import gc
 import math
 import os
 import sys
@@ -43,6 +44,9 @@ _IDLE_FRAME = 0.25
 # A frame lets go of the GIL dozens of times, and a busy thread keeps it this long each time.
 _THREAD_TURN = 0.0002
 
+# More than a frame's passing lists, which would otherwise set off a full collection every second.
+_OBJECTS_PER_COLLECTION = 10_000
+
 _POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 
 
@@ -50,6 +54,7 @@ class App:
     def __init__(self, preferences: Preferences, size: tuple[int, int] = DESIGN_SIZE) -> None:
         pygame.init()
         sys.setswitchinterval(_THREAD_TURN)
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
             raise NeroError("There is no display for the window. `nero --help` lists what works without one.")
         if pygame.display.get_driver() == "x11":

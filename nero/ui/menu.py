@@ -1,5 +1,7 @@
 """The main menu."""
 
+import itertools
+import string
 from collections.abc import Callable
 from functools import partial
 
@@ -62,6 +64,8 @@ def prepare(app: App) -> None:
     app.library.teams()
     app.library.levels()
     compile_advice("output fire 1", STANDARD.name)
+    for size, bold in itertools.product(range(11, 17), (False, True)):
+        app.painter.text_width(string.printable, size, bold)
 
 
 class MainMenu(Screen):

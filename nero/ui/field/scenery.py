@@ -18,7 +18,7 @@ from nero.ui.kit import theme
 
 _WALL = (89, 100, 112)
 _WALL_SHADOW = (15, 18, 18)
-_SMOOTH_WALLS = 150  # In view. More are drawn as plain lines, which cost a tenth as much.
+_SMOOTH_WALLS = 100  # In view. More are drawn as plain lines, which cost a tenth as much.
 
 
 def wall_ends(level: Level) -> Floats:
