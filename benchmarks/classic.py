@@ -24,7 +24,7 @@ def pass_microseconds(team: Team) -> float:
     world = World(Library().level("classic"), team.brains, [len(team.brains)], seed=0)
     networks, robots = world.networks, world.robots[: len(team.brains)]
     tables = networks.shapes, networks.neurons, networks.links, networks.values
-    arguments = world.arena, robots, world.terrain.walls, np.empty((0, 2)), *tables
+    arguments = world.arena, robots, world.terrain, np.empty((0, 2)), *tables
     world.step()
     sensors = networks.values[:, :18]
     sensors[:] = np.random.default_rng(0).random(sensors.shape)

@@ -1,15 +1,18 @@
-"""The `kernel` decorator: numba compilation, cached on disk."""
+"""The kernel decorators: numba compilation, cached on disk."""
 
+import contextlib
 import functools
 import hashlib
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 import platformdirs
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -30,24 +33,72 @@ def _cache_folder() -> str:
     """A folder named after the kernel sources.
 
     numba only notices edits to a kernel's own file, so callers would keep stale copies of callees and
-    constants from other files. Any module that imports this one counts as a kernel source, and a constant
-    that a kernel reads must live in such a module.
+    constants from other files. A source is a module with a kernel or the comment "# Read by kernels", and a
+    constant that a kernel reads must live in one.
     """
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         source = path.read_bytes()
-        if b"from nero.jit import" in source and (b"@kernel" in source or b"# Read by kernels" in source):
+        if re.search(rb"^@(allocating_)?kernel|# Read by kernels", source, re.MULTILINE):
             digest.update(source)
     base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("nero", appauthor=False)
     return str(Path(base, "kernels", digest.hexdigest()[:16]))
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call. Division by zero gives inf, as in numpy, and indices are not checked."""
-    # numba reads the setting as it decorates; restoring it leaves other libraries' caches alone.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
+    """Compile on first call. Division by zero gives inf, as in numpy, and indices are not checked.
+
+    It can neither make an array nor call a kernel that returns one, and so need not count references to
+    its arguments. Counting takes two atomic operations per array per call: a fifth of a training tick.
+    """
+    return _compile(function, allocates=False)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A kernel that makes, returns or is returned arrays."""
+    return _compile(function, allocates=True)
+
+
+def pinned(compiled: Function) -> Function:
+    """A kernel for Python to call on every tick, always with arrays of the same types as the first time.
+
+    Looking up the types of the arguments on each call would cost ten times the call itself.
+    """
+    entry: Callable[..., Any] | None = None
+
+    @functools.wraps(compiled, updated=())
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with contextlib.suppress(OSError):  # A full disk only means compiling again next time.
+            super().save_overload(signature, compiled)
+
+
+@contextlib.contextmanager
+def _numba_settings(**settings: object) -> Iterator[None]:
+    """They are global, and a program that imports NERO may have kernels of its own."""
+    previous = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
     try:
-        compiled = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+        yield
     finally:
-        numba.config.CACHE_DIR = previous
+        vars(numba.config).update(previous)
+
+
+def _compile(function: Function, allocates: bool) -> Function:
+    options = {"_nrt": allocates, "forceinline": not allocates}
+    compiled = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    # Casts several rays in one instruction. It changes no result.
+    compiled.compile = _numba_settings(SLP_VECTORIZE=1)(compiled.compile)
+    only_ours = _numba_settings(CACHE_DIR=_cache_folder(), CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator")
+    with only_ours, contextlib.suppress(RuntimeError):  # Raised if the folder cannot be written.
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)

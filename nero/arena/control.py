@@ -5,9 +5,9 @@ import math
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.motion import wrap
 from nero.arena.state import BRAIN, CHASE, CIRCLE, HUMAN, STILL, SWEEP, TRACK
-from nero.arena.terrain import in_sight, length
+from nero.arena.terrain import Terrain, in_sight, length
 from nero.arena.weapons import opponents
-from nero.jit import Floats, Record, Records, kernel
+from nero.jit import Floats, Record, Records, kernel, pinned
 from nero.neat.network import activate
 
 SWEEP_RATE = math.radians(30) / TICKS_PER_SECOND
@@ -15,11 +15,12 @@ TRACKING_RATE = math.radians(60) / TICKS_PER_SECOND
 FIRING_CONE = math.radians(8)  # Trackers and rovers fire at what is this close to their heading.
 
 
+@pinned
 @kernel
 def decide(
     arenas: Records,
     robots: Records,
-    walls: Floats,
+    terrain: Terrain,
     waypoints: Floats,
     shapes: Records,
     neurons: Records,
@@ -42,11 +43,11 @@ def decide(
             robot.fire = shape.outputs < 3 or values[i, shape.inputs + 2] > 0
             robot.gate = shape.outputs > 3 and values[i, shape.inputs + 3] > 0
         elif robot.controller != HUMAN and robot.controller != STILL:
-            follow_script(arena, robots, robot, walls, waypoints)
+            follow_script(arena, robots, robot, terrain, waypoints)
 
 
 @kernel
-def follow_script(arena: Record, robots: Records, robot: Record, walls: Floats, waypoints: Floats) -> None:
+def follow_script(arena: Record, robots: Records, robot: Record, terrain: Terrain, waypoints: Floats) -> None:
     if robot.controller == SWEEP:
         # A triangle wave that starts in the middle of the arc.
         travelled = (robot.age * SWEEP_RATE / robot.sweep + 1) % 4
@@ -60,7 +61,7 @@ def follow_script(arena: Record, robots: Records, robot: Record, walls: Floats, 
         distance = length(robots[i].x - robot.x, robots[i].y - robot.y)
         if robots[i].active and distance < prey_distance:
             hidden = robot.controller == TRACK and not in_sight(
-                walls, robot.x, robot.y, robots[i].x, robots[i].y
+                terrain, robot.x, robot.y, robots[i].x, robots[i].y
             )
             if not hidden:
                 prey, prey_distance = i, distance

@@ -3,27 +3,29 @@
 import math
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.physics import FORCE_X, FORCE_Y, place_bodies
-from nero.jit import Floats, Record, Records, kernel
+from nero.arena.physics import Bodies, X, Y, place_bodies
+from nero.jit import Record, Records, kernel, pinned
 
 SPEED_KEPT = 0.75  # Per tick: a robot is within a tenth of its new speed after a quarter of a second.
 REVERSE_SHARE = 0.6  # Of the top speed.
 TURN_RESPONSE = 0.5  # Share of a new turn command taken up per tick, which irons out flicker.
 
 
+@pinned
 @kernel
-def move(arenas: Records, robots: Records, bodies: Floats) -> None:
+def move(arenas: Records, robots: Records, bodies: Bodies) -> None:
     arena = arenas[0]
     place_bodies(robots, bodies)
     # The force at which drag holds a body at the top speed.
     full_force = arena.top_speed * (1 - SPEED_KEPT) * TICKS_PER_SECOND**2
     for i in range(len(robots)):
         robot = robots[i]
+        force = 0.0
         if robot.active:
             robot.turning += (robot.turn - robot.turning) * TURN_RESPONSE
             face(robot, robot.heading + robot.turning * arena.top_turn)
             force = full_force * robot.drive * (1.0 if robot.drive > 0 else REVERSE_SHARE)
-            bodies[i, FORCE_X], bodies[i, FORCE_Y] = force * robot.facing_x, force * robot.facing_y
+        bodies.forces[i, X], bodies.forces[i, Y] = force * robot.facing_x, force * robot.facing_y
 
 
 @kernel

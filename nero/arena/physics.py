@@ -1,6 +1,8 @@
 """The pymunk space, read and written in batches."""
 
+import weakref
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pymunk
@@ -8,15 +10,26 @@ import pymunk.batch
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.terrain import length
-from nero.jit import Floats, Records, kernel
+from nero.jit import Bools, Floats, Records, kernel
 
-X, Y, VELOCITY_X, VELOCITY_Y, FORCE_X, FORCE_Y = range(6)  # Columns of `Physics.bodies`.
+X, Y, VELOCITY_X, VELOCITY_Y = range(4)  # Columns of `Bodies.motion`.
 
 _Fields = pymunk.batch.BodyFields
-_FIELDS = _Fields.POSITION | _Fields.VELOCITY | _Fields.FORCE
+_MOTION, _FORCE = _Fields.POSITION | _Fields.VELOCITY, _Fields.FORCE
 _STEP = 1 / TICKS_PER_SECOND
 _ANCHORED_MASS = 1e6  # Robots weigh 1.
+_EDGE = 0.1  # The nearest that a robot's centre comes to the boundary.
 _PARKING = -1000.0  # Bodies that are off the field wait in a row out here, where they touch nothing.
+# pymunk never frees a buffer, which would cost kilobytes for every exam, battle and episode.
+_spare_buffers: list[pymunk.batch.Buffer] = []
+
+
+class Bodies(NamedTuple):
+    """A row for each robot."""
+
+    motion: Floats
+    forces: Floats  # x and y, for the next step.
+    moved: Bools  # Its motion was changed here, and pymunk has yet to be told.
 
 
 class Physics:
@@ -24,60 +37,88 @@ class Physics:
         """One circle per robot. `speed_kept` is the share of speed that a coasting body keeps per tick."""
         self._space = pymunk.Space()
         self._space.damping = speed_kept**TICKS_PER_SECOND
-        self._walls: list[pymunk.Segment] = []
-        circles = []
-        for row, is_anchored in enumerate(anchored):
-            body = pymunk.Body(_ANCHORED_MASS if is_anchored else 1.0, float("inf"))
+        self._walls: dict[tuple[float, ...], pymunk.Segment] = {}  # By their ends.
+        self._circles = [pymunk.Body(_ANCHORED_MASS if held else 1.0, float("inf")) for held in anchored]
+        for row, body in enumerate(self._circles):
             body.position = _PARKING, _PARKING * (row + 1)
             self._space.add(body, pymunk.Circle(body, radius))
-            circles.append(body.id)
-        self._circles = circles
-        self._buffer = pymunk.batch.Buffer()
-        self.bodies: Floats = np.empty((0, 6))
+        self._motion, self._forces = self._borrow_buffer(), self._borrow_buffer()
+        self._moved = bytearray(len(anchored))  # Far quicker to search than an array.
+        self.bodies: Bodies
 
     def set_walls(self, walls: Floats, radius: float) -> None:
-        self._space.remove(*self._walls)
-        anchor = self._space.static_body
-        self._walls = [
-            pymunk.Segment(anchor, (x1, y1), (x2, y2), radius) for x1, y1, x2, y2 in walls.tolist()
-        ]
-        self._space.add(*self._walls)
+        """Call before the first step. Walls that stay are left alone, so that dragging one is quick."""
+        self._tell_of_moves()
+        wanted = dict.fromkeys(map(tuple, walls.tolist()))
+        self._space.remove(*(self._walls.pop(ends) for ends in list(self._walls) if ends not in wanted))
+        for ends in wanted:
+            if ends not in self._walls:
+                x1, y1, x2, y2 = ends
+                self._walls[ends] = pymunk.Segment(self._space.static_body, (x1, y1), (x2, y2), radius)
+                self._space.add(self._walls[ends])
+        self._read(self._motion, _MOTION)
+        self._read(self._forces, _FORCE | _Fields.BODY_ID)
         # The batch setter goes by position and checks nothing, so make sure of the order once.
-        self._buffer.clear()
-        pymunk.batch.get_space_bodies(self._space, _FIELDS | _Fields.BODY_ID, self._buffer)
-        if np.frombuffer(self._buffer.int_buf(), np.uintp)[: len(self._circles)].tolist() != self._circles:
+        order = np.frombuffer(self._forces.int_buf(), np.uintp).tolist()
+        if order[: len(self._circles)] != [body.id for body in self._circles]:
             raise RuntimeError("pymunk lists bodies in an order that NERO does not expect")
-        # A view of pymunk's own buffer, which stays put because every later read has the same length.
-        self.bodies = np.frombuffer(self._buffer.float_buf()).reshape(-1, 6)
+        # Views of pymunk's own buffers, which stay put because every later read has the same length.
+        motion, forces = np.frombuffer(self._motion.float_buf()), np.frombuffer(self._forces.float_buf())
+        self.bodies = Bodies(
+            motion.reshape(-1, 4), forces.reshape(-1, 2), np.frombuffer(self._moved, np.bool_)
+        )
 
     def step(self) -> None:
-        """Write `bodies`, advance one tick and read them back."""
-        pymunk.batch.set_space_bodies(self._space, _FIELDS, self._buffer)
+        """Apply `bodies`, advance one tick and read their motion back."""
+        self._tell_of_moves()
+        pymunk.batch.set_space_bodies(self._space, _FORCE, self._forces)
         self._space.step(_STEP)
-        self._buffer.clear()
-        pymunk.batch.get_space_bodies(self._space, _FIELDS, self._buffer)
+        self._read(self._motion, _MOTION)
+
+    def _tell_of_moves(self) -> None:
+        """Few are moved in a tick, and setting all in a batch would make pymunk walk all their contacts."""
+        while (row := self._moved.find(True)) >= 0:
+            x, y, velocity_x, velocity_y = self.bodies.motion[row].tolist()
+            body, self._moved[row] = self._circles[row], False
+            body.position, body.velocity = (x, y), (velocity_x, velocity_y)
+
+    def _borrow_buffer(self) -> pymunk.batch.Buffer:
+        try:
+            buffer = _spare_buffers.pop()
+        except IndexError:
+            buffer = pymunk.batch.Buffer()
+        weakref.finalize(self, _spare_buffers.append, buffer)
+        return buffer
+
+    def _read(self, buffer: pymunk.batch.Buffer, fields: pymunk.batch.BodyFields) -> None:
+        buffer.clear()
+        pymunk.batch.get_space_bodies(self._space, fields, buffer)
 
 
 @kernel
-def place_bodies(robots: Records, bodies: Floats) -> None:
+def place_bodies(robots: Records, bodies: Bodies) -> None:
     """Before a step: move the bodies of robots that restarted or left the field."""
+    motion = bodies.motion
     for i in range(len(robots)):
         robot = robots[i]
         if robot.teleported:
-            robot.teleported = False
-            bodies[i, X] = robot.x if robot.active else _PARKING
-            bodies[i, Y] = robot.y if robot.active else _PARKING * (i + 1)
-            bodies[i, VELOCITY_X] = bodies[i, VELOCITY_Y] = 0.0
+            robot.teleported, bodies.moved[i] = False, True
+            motion[i, X] = robot.x if robot.active else _PARKING
+            motion[i, Y] = robot.y if robot.active else _PARKING * (i + 1)
+            motion[i, VELOCITY_X] = motion[i, VELOCITY_Y] = 0.0
 
 
 @kernel
-def follow_bodies(robots: Records, bodies: Floats, width: float, height: float) -> None:
+def follow_bodies(robots: Records, bodies: Bodies, width: float, height: float) -> None:
     """After a step: copy the new positions."""
+    motion = bodies.motion
     for i in range(len(robots)):
         robot = robots[i]
         if robot.active:
             # A wall dropped on a robot beside the boundary could otherwise squeeze it out of the field.
-            x = bodies[i, X] = min(max(bodies[i, X], 0.1), width - 0.1)
-            y = bodies[i, Y] = min(max(bodies[i, Y], 0.1), height - 0.1)
+            x = min(max(motion[i, X], _EDGE), width - _EDGE)
+            y = min(max(motion[i, Y], _EDGE), height - _EDGE)
+            if x != motion[i, X] or y != motion[i, Y]:
+                motion[i, X], motion[i, Y], bodies.moved[i] = x, y, True
             robot.speed = length(x - robot.x, y - robot.y)
             robot.x, robot.y = x, y

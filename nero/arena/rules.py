@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nero.arena.level import RulesName
+from nero.arena.physics import Bodies
 from nero.arena.terrain import Terrain
 from nero.jit import Floats, Records
 from nero.neat.chance import Rng
@@ -58,9 +59,9 @@ class Rules:
     sense: Callable[[Records, Records, Records, Terrain, Floats], None]
     # (arena, robots, bodies): turn each robot and set its body's force, from its action record. None where
     # robots have no mass and pass through each other: there is no physics step, and `resolve` moves them.
-    move: Callable[[Records, Records, Floats], None] | None
-    # (arena, robots, bodies, walls, rng): take in the physics step, then fire.
-    resolve: Callable[[Records, Records, Floats, Floats, Rng], None]
+    move: Callable[[Records, Records, Bodies], None] | None
+    # (arena, robots, bodies, terrain, rng): take in the physics step, then fire.
+    resolve: Callable[[Records, Records, Bodies, Terrain, Rng], None]
 
     @functools.cached_property
     def input_names(self) -> tuple[str, ...]:

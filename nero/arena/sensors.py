@@ -6,9 +6,9 @@ import numpy as np
 
 from nero.arena.rules import Need, Sensor
 from nero.arena.state import BRAIN, FAR
-from nero.arena.terrain import Terrain, clear_distance, in_sight, length, ray_distance, walls_near
+from nero.arena.terrain import Terrain, clear_run, in_sight, length, ray_distance, walls_near
 from nero.arena.weapons import in_line, opponents
-from nero.jit import Floats, Record, Records, kernel
+from nero.jit import Floats, Record, Records, kernel, pinned
 
 # Radar slices lie between these bearings on either side, with one slice dead ahead.
 SLICE_EDGES = (3.0, 12.0, 40.0, 100.0)
@@ -71,10 +71,11 @@ _WALL_X, _WALL_Y = np.cos(np.radians(_WALLS.angles)), np.sin(np.radians(_WALLS.a
 _FIRE_X, _FIRE_Y = np.cos(np.radians(_FIRE.angles)), np.sin(np.radians(_FIRE.angles))
 
 
+@pinned
 @kernel
 def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, values: Floats) -> None:
     arena = arenas[0]
-    walls, nearby, starts = terrain
+    nearby = terrain.nearby
     for side in range(2):
         first, last = (0, arena.split) if side == 0 else (arena.split, len(robots))
         first_foe, last_foe = opponents(arena, len(robots), side)
@@ -85,8 +86,8 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
             gunner = robots[foe]
             gunner.gun_reach = 0.0
             if gunner.active and gunner.armed:
-                gunner.gun_reach = clear_distance(
-                    walls, gunner.x, gunner.y, gunner.facing_x, gunner.facing_y, arena.gun_range
+                gunner.gun_reach = clear_run(
+                    terrain, gunner.x, gunner.y, gunner.facing_x, gunner.facing_y, arena.gun_range
                 )
         for i in range(first, last):
             robot = robots[i]
@@ -105,9 +106,9 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
                 distance = blip(values, i, ENEMY_RADAR, ahead, left)
                 robot.enemy_distance = min(robot.enemy_distance, distance)
                 if not robot.on_target and in_line(arena, ahead, left) and not enemy.armoured:
-                    robot.on_target = in_sight(walls, robot.x, robot.y, enemy.x, enemy.y)
+                    robot.on_target = in_sight(terrain, robot.x, robot.y, enemy.x, enemy.y)
                 if enemy.gun_reach > 0:
-                    sense_gun(values, i, walls, robot, enemy, ahead, left)
+                    sense_gun(values, i, terrain, robot, enemy, ahead, left)
             finish_radar(values, i, ENEMY_RADAR, ENEMY_NEAR, robot.enemy_distance)
             values[i, ON_TARGET] = robot.on_target
 
@@ -118,7 +119,7 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
                     robot.flag_distance = min(robot.flag_distance, blip(values, i, FLAG_RADAR, ahead, left))
             finish_radar(values, i, FLAG_RADAR, FLAG_NEAR, robot.flag_distance)
 
-            start, end = walls_near(starts, arena, robot.x, robot.y)
+            start, end = walls_near(terrain, robot.x, robot.y)
             for k in range(start, end):
                 x1, y1 = relative(robot, nearby[k, 0], nearby[k, 1])
                 x2, y2 = relative(robot, nearby[k, 2], nearby[k, 3])
@@ -177,7 +178,7 @@ def finish_radar(values: Floats, row: int, middle: int, near_column: int, neares
 
 @kernel
 def sense_gun(
-    values: Floats, row: int, walls: Floats, robot: Record, enemy: Record, ahead: float, left: float
+    values: Floats, row: int, terrain: Terrain, robot: Record, enemy: Record, ahead: float, left: float
 ) -> None:
     """Cast the line-of-fire rays at the path that an enemy's shot would take."""
     along, across = relative(enemy, robot.x, robot.y)
@@ -188,7 +189,7 @@ def sense_gun(
         and abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along
         and 0 < along < enemy.gun_reach
     ):
-        robot.exposed = in_sight(walls, enemy.x, enemy.y, robot.x, robot.y)
+        robot.exposed = in_sight(terrain, enemy.x, enemy.y, robot.x, robot.y)
     end_x, end_y = enemy.x + enemy.facing_x * enemy.gun_reach, enemy.y + enemy.facing_y * enemy.gun_reach
     x2, y2 = relative(robot, end_x, end_y)
     for ray in range(len(_FIRE_X)):

@@ -7,8 +7,8 @@ import numpy as np
 from nero.arena.frame import LONG_AGO
 from nero.arena.motion import face
 from nero.arena.state import BRAIN, FAR
-from nero.arena.terrain import in_sight, wall_distance
-from nero.jit import Floats, Record, Records, kernel
+from nero.arena.terrain import Terrain, in_sight, wall_distance, walls_near
+from nero.jit import Floats, Record, Records, allocating_kernel, kernel
 from nero.neat.chance import Rng, below, uniform
 
 TRIES_PER_SIZE = 60  # Then the square grows, because walls or a crowd have filled it.
@@ -17,11 +17,11 @@ MAX_TRIES = 900
 
 
 @kernel
-def restart(arenas: Records, robots: Records, row: int, walls: Floats, values: Floats, rng: Rng) -> None:
+def restart(arenas: Records, robots: Records, row: int, terrain: Terrain, values: Floats, rng: Rng) -> None:
     """Begin a new life at home, with an empty memory. Robots with brains face a random way."""
     arena, robot = arenas[0], robots[row]
     robot.active = False
-    robot.x, robot.y = free_spot(arena, robots, robot, walls, rng)
+    robot.x, robot.y = free_spot(arena, robots, robot, terrain, rng)
     face(robot, uniform(rng) * math.tau if robot.script == BRAIN else robot.base_heading)
     robot.active = robot.teleported = True
     robot.life += 1
@@ -37,8 +37,10 @@ def restart(arenas: Records, robots: Records, row: int, walls: Floats, values: F
         values[row, column] = 0.0
 
 
-@kernel
-def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng: Rng) -> tuple[float, float]:
+@allocating_kernel
+def free_spot(
+    arena: Record, robots: Records, robot: Record, terrain: Terrain, rng: Rng
+) -> tuple[float, float]:
     """A random point of the robot's home square that touches no wall and no robot."""
     size, clearance = robot.home_size, arena.robot_radius + arena.wall_radius
     fallback, has_room = (robot.home_x, robot.home_y), False
@@ -50,13 +52,14 @@ def free_spot(arena: Record, robots: Records, robot: Record, walls: Floats, rng:
             count = list_crowd(arena, robots, robot, size, crowd)
         x, y = robot.home_x + (uniform(rng) - 0.5) * size, robot.home_y + (uniform(rng) - 0.5) * size
         free = 0 < x < arena.width and 0 < y < arena.height
-        for wall in range(len(walls)):
-            free = free and wall_distance(walls, wall, x, y) >= clearance
+        start, end = walls_near(terrain, x, y)
+        for wall in range(start, end):
+            free = free and wall_distance(terrain.nearby, wall, x, y) >= clearance
         if not free:
             continue
         if size == robot.home_size:
             has_room = True
-        elif has_room and not in_sight(walls, robot.home_x, robot.home_y, x, y):
+        elif has_room and not in_sight(terrain, robot.home_x, robot.home_y, x, y):
             continue  # An overflowing factory must not leak robots to the far side of a wall.
         fallback, touching = (x, y), 0
         for i in range(count):

@@ -73,7 +73,6 @@ ARENA = np.dtype(
     [
         ("width", np.float64),
         ("height", np.float64),
-        ("cell", np.float64),  # Side of a cell of `Terrain`.
         ("split", np.int64),  # Robots before this row are side 0, the rest side 1.
         ("friendly_fire", np.bool_),
         ("lethal", np.bool_),  # Whether hits do damage, as in battle.

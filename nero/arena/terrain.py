@@ -6,19 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from nero.arena.level import Level
-from nero.jit import Floats, Ints, Record, kernel
+from nero.jit import Bools, Floats, Ints, allocating_kernel, kernel
 
 BOUNDARY_WALLS = 4
+SMALLEST_CELL, MAX_CELLS_ACROSS = 5.0, 48
 
 
 class Terrain(NamedTuple):
     walls: Floats  # (walls, 4): x and y of each end. The boundary comes first.
-    nearby: Floats  # For each cell of a grid in turn, copies of the walls that a sensor there could reach.
+    nearby: Floats  # For each cell of a grid in turn, copies of the walls within `reach` of any point in it.
     starts: Ints  # (rows, columns + 1): where each cell's walls start in `nearby`.
-
-
-def cell_size(level: Level) -> float:
-    return max(5.0, max(level.size) / 48)
+    cell: float  # The side of a cell.
+    reach: float
 
 
 def make_terrain(level: Level, sensor_reach: float) -> Terrain:
@@ -26,24 +25,31 @@ def make_terrain(level: Level, sensor_reach: float) -> Terrain:
     corners = [(0, 0), (width, 0), (width, height), (0, height)]
     ends = [(*corners[i - 1], *corners[i]) for i in range(BOUNDARY_WALLS)]
     walls = np.array(ends + [(*wall.start, *wall.end) for wall in level.walls], dtype=np.float64)
-    cell = cell_size(level)
+    cell = max(SMALLEST_CELL, max(level.size) / MAX_CELLS_ACROSS)
     rows, columns = math.ceil(height / cell), math.ceil(width / cell)
-    near = wall_distances(walls, rows, columns, cell) <= sensor_reach + cell * math.sqrt(0.5)
-    ends_in_list = np.concatenate([[0], np.cumsum(near.sum(axis=2))])
-    starts = ends_in_list[np.arange(rows)[:, None] * columns + np.arange(columns + 1)]
-    return Terrain(walls, walls[np.nonzero(near)[2]], starts.astype(np.int64))
+    near = walls_within(walls, rows, columns, cell, sensor_reach + cell * math.sqrt(0.5))
+    cells, indices = np.divmod(np.flatnonzero(near), len(walls))
+    starts = np.searchsorted(cells, np.arange(rows)[:, None] * columns + np.arange(columns + 1))
+    return Terrain(walls, walls[indices], starts.astype(np.int64), cell, float(sensor_reach))
+
+
+@allocating_kernel
+def walls_within(walls: Floats, rows: int, columns: int, cell: float, reach: float) -> Bools:
+    """(rows, columns, walls): whether each wall is within `reach` of each cell's centre."""
+    near = np.zeros((rows, columns, len(walls)), np.bool_)
+    for wall in range(len(walls)):
+        for row in cells_across(walls[wall, 1], walls[wall, 3], reach, cell, rows):
+            for column in cells_across(walls[wall, 0], walls[wall, 2], reach, cell, columns):
+                x, y = (column + 0.5) * cell, (row + 0.5) * cell
+                near[row, column, wall] = wall_distance(walls, wall, x, y) <= reach
+    return near
 
 
 @kernel
-def wall_distances(walls: Floats, rows: int, columns: int, cell: float) -> Floats:
-    """(rows, columns, walls): from the centre of each cell to each wall."""
-    distances = np.empty((rows, columns, len(walls)))
-    for row in range(rows):
-        for column in range(columns):
-            for wall in range(len(walls)):
-                x, y = (column + 0.5) * cell, (row + 0.5) * cell
-                distances[row, column, wall] = wall_distance(walls, wall, x, y)
-    return distances
+def cells_across(start: float, end: float, margin: float, cell: float, cells: int) -> range:
+    """The rows, or columns, of a grid that lie within `margin` of the span between two coordinates."""
+    low, high = min(start, end) - margin, max(start, end) + margin
+    return range(max(int(low / cell), 0), min(int(high / cell) + 1, cells))
 
 
 @kernel
@@ -60,10 +66,11 @@ def length(x: float, y: float) -> float:
 
 
 @kernel
-def walls_near(starts: Ints, arena: Record, x: float, y: float) -> tuple[int, int]:
+def walls_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
     """The range of `Terrain.nearby` for a point."""
-    row = min(max(int(y / arena.cell), 0), starts.shape[0] - 1)
-    column = min(max(int(x / arena.cell), 0), starts.shape[1] - 2)
+    starts = terrain.starts
+    row = min(max(int(y / terrain.cell), 0), starts.shape[0] - 1)
+    column = min(max(int(x / terrain.cell), 0), starts.shape[1] - 2)
     return starts[row, column], starts[row, column + 1]
 
 
@@ -88,9 +95,19 @@ def clear_distance(walls: Floats, x: float, y: float, dx: float, dy: float, limi
 
 
 @kernel
-def in_sight(walls: Floats, x1: float, y1: float, x2: float, y2: float) -> bool:
-    dx, dy = x2 - x1, y2 - y1
-    for i in range(len(walls)):
-        if ray_distance(dx, dy, walls[i, 0] - x1, walls[i, 1] - y1, walls[i, 2] - x1, walls[i, 3] - y1) < 1:
-            return False
-    return True
+def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit: float) -> float:
+    """`clear_distance` from a point on the field, looking only at the walls near each piece of the way."""
+    pieces = math.ceil(limit * length(dx, dy) / (2 * terrain.reach) - 1e-9)
+    step = limit / pieces
+    for piece in range(pieces):
+        middle = (piece + 0.5) * step
+        start, end = walls_near(terrain, x + dx * middle, y + dy * middle)
+        limit = clear_distance(terrain.nearby[start:end], x, y, dx, dy, limit)
+        if limit <= middle + step / 2:
+            break
+    return limit
+
+
+@kernel
+def in_sight(terrain: Terrain, x1: float, y1: float, x2: float, y2: float) -> bool:
+    return clear_run(terrain, x1, y1, x2 - x1, y2 - y1, 1.0) == 1

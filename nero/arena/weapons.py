@@ -3,9 +3,9 @@
 import math
 
 from nero.arena.frame import LONG_AGO
-from nero.arena.physics import VELOCITY_X, VELOCITY_Y, follow_bodies
-from nero.arena.terrain import clear_distance
-from nero.jit import Floats, Record, Records, kernel
+from nero.arena.physics import VELOCITY_X, VELOCITY_Y, Bodies, follow_bodies
+from nero.arena.terrain import Terrain, clear_run
+from nero.jit import Record, Records, kernel, pinned
 from nero.neat.chance import Rng, normal
 
 AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
@@ -33,20 +33,21 @@ def in_line(arena: Record, ahead: float, left: float) -> bool:
     )
 
 
+@pinned
 @kernel
-def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng: Rng) -> None:
+def resolve(arenas: Records, robots: Records, bodies: Bodies, terrain: Terrain, rng: Rng) -> None:
     arena = arenas[0]
     follow_bodies(robots, bodies, arena.width, arena.height)
     age_robots(robots)
     for i in range(len(robots)):
         robot = robots[i]
         if robot.active and robot.armed and robot.fire and robot.reloading == 0:
-            shoot(arena, robots, bodies, i, walls, rng)
+            shoot(arena, robots, bodies, i, terrain, rng)
     remove_destroyed(robots)
 
 
 @kernel
-def shoot(arena: Record, robots: Records, bodies: Floats, shooter: int, walls: Floats, rng: Rng) -> None:
+def shoot(arena: Record, robots: Records, bodies: Bodies, shooter: int, terrain: Terrain, rng: Rng) -> None:
     robot = robots[shooter]
     first, last = opponents(arena, len(robots), int(robot.side))
     bend, nearest, quarry_speed = 0.0, math.inf, 0.0
@@ -61,14 +62,15 @@ def shoot(arena: Record, robots: Records, bodies: Floats, shooter: int, walls: F
     angle = robot.heading + bend + normal(rng) * spread
     dx, dy = math.cos(angle), math.sin(angle)
 
-    reach, victim = clear_distance(walls, robot.x, robot.y, dx, dy, arena.gun_range), -1
+    reach, victim = clear_run(terrain, robot.x, robot.y, dx, dy, arena.gun_range), -1
     if arena.friendly_fire:
         first, last = 0, len(robots)
     for i in range(first, last):
         x, y = robots[i].x - robot.x, robots[i].y - robot.y
         along = x * dx + y * dy
         if robots[i].active and 0 < along <= reach:
-            sidestep = (bodies[i, VELOCITY_Y] * dx - bodies[i, VELOCITY_X] * dy) * along / SHOT_SPEED
+            across = bodies.motion[i, VELOCITY_Y] * dx - bodies.motion[i, VELOCITY_X] * dy
+            sidestep = across * along / SHOT_SPEED
             if abs(y * dx - x * dy + sidestep) <= arena.robot_radius:
                 reach, victim = along, i
     record_shot(robot, robot.x + dx * reach, robot.y + dy * reach)

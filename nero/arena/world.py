@@ -14,7 +14,7 @@ from nero.arena.physics import Physics
 from nero.arena.rulebook import rules_named
 from nero.arena.spawning import restart
 from nero.arena.team import Team
-from nero.arena.terrain import cell_size, make_terrain
+from nero.arena.terrain import make_terrain
 from nero.errors import NeroError
 from nero.jit import Floats
 from nero.neat.chance import make_rng
@@ -55,7 +55,7 @@ class World:
         self.tick = 0
         self.rng = make_rng(seed, 1)
         self.crew_size = sum(crews)
-        self._brain_count, self._battle = len(brains), len(crews) == 2
+        self._brains, self._battle = list(brains), len(crews) == 2
         self.arena = state.one_record(
             state.ARENA,
             split=crews[0],
@@ -70,7 +70,7 @@ class World:
         sides = [new_robots(count, rules, side, level.starts[side]) for side, count in enumerate(crews)]
         self.robots = np.concatenate(sides, dtype=state.ROBOT)
         self.robots["brain"] = range(self.crew_size)
-        self.networks = self._compile(brains, self.crew_size)
+        self.networks = self._compile([], self.crew_size)
         self._enemy_rows: list[range] = []
         self._rivals: dict[str, Team] = {}
         self._anchored: list[bool] | None = None
@@ -89,25 +89,21 @@ class World:
 
     def act(self) -> None:
         """The rest of a tick, for callers that choose actions after seeing what the robots sense."""
-        arena, robots, networks, walls = self.arena, self.robots, self.networks, self.terrain.walls
-        decide(
-            arena,
-            robots,
-            walls,
-            self._waypoints,
-            networks.shapes,
-            networks.neurons,
-            networks.links,
-            networks.values,
-        )
+        arena, robots, terrain, networks = self.arena, self.robots, self.terrain, self.networks
+        shapes, neurons, links = networks.shapes, networks.neurons, networks.links
+        decide(arena, robots, terrain, self._waypoints, shapes, neurons, links, networks.values)
         if self.rules.move:
             self.rules.move(arena, robots, self._physics.bodies)
             self._physics.step()
-        self.rules.resolve(arena, robots, self._physics.bodies, walls, self.rng)
+        self.rules.resolve(arena, robots, self._physics.bodies, terrain, self.rng)
         self.tick += 1
 
     def restart(self, robot: int) -> None:
-        restart(self.arena, self.robots, robot, self.terrain.walls, self.networks.values, self.rng)
+        restart(self.arena, self.robots, robot, self.terrain, self.networks.values, self.rng)
+
+    def put_brain(self, slot: int, genome: Genome) -> None:
+        self._brains[slot] = genome
+        self.networks.put(slot, genome)
 
     def restart_enemies(self) -> None:
         """All but the one that a player is driving."""
@@ -155,7 +151,7 @@ class World:
             check_rules(team, level)
         self.level = level
         self.arena["width"], self.arena["height"] = level.size
-        self.arena["cell"], self.arena["friendly_fire"] = cell_size(level), level.friendly_fire
+        self.arena["friendly_fire"] = level.friendly_fire
         self.flags = np.array([(*flag.at, 0) for flag in level.flags], state.FLAG)
         self.arena["lethal"] = self._battle or level.live_fire
         if not self._battle:
@@ -176,7 +172,7 @@ class World:
             self._physics.set_walls(self.terrain.walls, self.rules.wall_radius)
 
     def _place_enemies(self, rivals: Mapping[str, Team], old: Level | None) -> None:
-        garrison = muster(self.level, self.rules, rivals, self._brain_count)
+        garrison = muster(self.level, self.rules, rivals, len(self._brains))
         before = list(zip(old.enemies if old else (), self._enemy_rows, strict=True))
         self._enemy_rows, row = [], self.crew_size
         for enemy, robots in zip(self.level.enemies, garrison.robots, strict=True):
@@ -190,7 +186,7 @@ class World:
         self._waypoints = np.array(garrison.waypoints, dtype=np.float64).reshape(-1, 2)
 
         memories = self.networks.values[: self.crew_size]
-        self.networks = self._compile(self.networks.genomes[: self._brain_count] + garrison.brains, row)
+        self.networks = self._compile(self._brains + garrison.brains, row)
         width = min(memories.shape[1], self.networks.values.shape[1])
         self.networks.values[: self.crew_size, :width] = memories[:, :width]
         for row in range(self.crew_size, len(self.robots)):

@@ -8,13 +8,14 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.arena.terrain import Terrain
 from nero.arena.world import World
 from nero.battle.match import Match
 from nero.jit import Bools, Floats, Records, kernel
 from nero.neat.genome import make_genome
 from nero.training import rewards
+from nero.training.course import Course, settle_tally, track_enemies
 from nero.training.goals import achieved, asks_to_reach, mark_arrival, unblemished
-from nero.training.lives import Course, settle_tally, track_enemies
 
 NO_BRAIN = make_genome([])
 
@@ -35,7 +36,7 @@ class DrillEpisode:
         world, course = self.world, self._course
         _settle_drill(
             course.drill, self._tallies, course.targets, course.walks, world.arena, world.robots,
-            world.terrain.walls, self._weights, self._last_tick - world.tick, earned, terminated, self.passed,
+            world.terrain, self._weights, self._last_tick - world.tick, earned, terminated, self.passed,
         )  # fmt: skip
         if world.tick % TICKS_PER_SECOND == 0:
             course.follow_enemies()
@@ -82,7 +83,7 @@ def _settle_drill(
     walks: Floats,
     arenas: Records,
     robots: Records,
-    walls: Floats,
+    terrain: Terrain,
     weights: Floats,
     ticks_left: int,
     earned: Floats,
@@ -96,7 +97,7 @@ def _settle_drill(
         if not robot.active:
             continue
         rewards.tally_tick(tally, robot, arena, drill.preferred)
-        settle_tally(drill, tally, robot, arena, targets, walks, walls)
+        settle_tally(drill, tally, robot, arena, targets, walks, terrain)
         earned[i] = _reward_per_tick(tally.sums, weights)
         if achieved(drill.goal, robot):
             passed[i] |= unblemished(drill.goal, robot)

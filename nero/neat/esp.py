@@ -34,11 +34,11 @@ def founders(size: int, wiring: Wiring, settings: Settings, rng: Rng) -> list[Ge
 
 
 def breed(population: Population, scores: Scores) -> list[int]:
-    wiring, settings, dice = population.wiring, population.rates, generator(population.rng)
+    wiring, settings, dice = population.wiring, population.settings, generator(population.rng)
     size, count = len(population), _pool_size(len(population), settings)
     survivors = math.ceil(SURVIVING_SHARE * count)
     parts = [split(genome, settings.esp_neurons, wiring.outputs) for genome in population.genomes]
-    success = float(scores.success.mean())
+    gentleness = float(scores.gentleness.mean())
 
     pools = []
     for position in range(settings.esp_neurons):
@@ -49,7 +49,7 @@ def breed(population: Population, scores: Scores) -> list[int]:
             first, second = (pool[index] for index in dice.integers(parents, size=2))
             if (milestone := population.draw_milestone()) is not None:
                 first = second = split(milestone, settings.esp_neurons, wiring.outputs)[0][position]
-            pool.append(_offspring(first, second, wiring, settings, population.draw_gentle(success), dice))
+            pool.append(_offspring(first, second, wiring, settings, population.draw_gentle(gentleness), dice))
         pools.append(np.array(pool))
 
     rests = [part[1] for part in parts]

@@ -8,9 +8,9 @@ from nero.neat.selection import choose_parents, number_species, shift
 
 def breed(population: Population, scores: Scores) -> list[int]:
     """The best of each species live on. Each other slot gets a child of a species drawn by mean fitness."""
-    shifted, species = shift(scores.fitness, population.rates.pressure), number_species(population.members)
+    shifted, species = shift(scores.fitness, population.settings.pressure), number_species(population.members)
     ranking = np.argsort(-shifted, kind="stable")
-    share = population.rates.elite_share
+    share = population.settings.elite_share
     survivors = {int(ranking[0])} if share else set()
     for index in np.unique(species):
         members = ranking[species[ranking] == index]
@@ -18,6 +18,6 @@ def breed(population: Population, scores: Scores) -> list[int]:
     children = {}
     for slot in range(len(population)):
         if slot not in survivors:
-            fitter, other = choose_parents(shifted, species, population.settings, population.rng)
-            children[slot] = population.child(fitter, other, scores.success)
+            fitter, other = choose_parents(shifted, species, population.packed, population.rng)
+            children[slot] = population.child(fitter, other, scores.gentleness)
     return population.put_generation(children)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from nero.jit import Ints, Records, kernel
+from nero.jit import Ints, Records, allocating_kernel, kernel
 from nero.neat.chance import scramble
 from nero.neat.genome import FIRST_ADVICE, FIRST_HIDDEN, GENE, MAX_LINKS, Genome, link_marking, marking
 
 
-@kernel
+@allocating_kernel
 def with_room(genome: Genome, extra: int) -> Records:
     genes = np.empty(min(len(genome) + extra, MAX_LINKS), GENE)
     for i in range(len(genome)):
@@ -60,7 +60,7 @@ def remove_links(genes: Records, count: int, first: int, last: int, target: int)
     return kept
 
 
-@kernel
+@allocating_kernel
 def list_hidden(genes: Records, count: int) -> Ints:
     """The hidden nodes, in order of id."""
     nodes = np.empty(2 * count, np.int64)
@@ -94,7 +94,7 @@ def new_node(genes: Records, count: int, origin: int) -> int:
             return node
 
 
-@kernel
+@allocating_kernel
 def feeds(genes: Records, count: int, start: int, end: int) -> bool:
     """Whether links that are not recurrent, disabled ones included, lead from `start` to `end`."""
     followed = np.zeros(count, np.bool_)

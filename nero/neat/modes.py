@@ -36,7 +36,7 @@ def modes_of(genome: Genome) -> list[int]:
 
 def mutate_modes(genome: Genome, population: Population) -> Genome:
     """Perhaps add a mode, give one mode the ordinary mutations, and perhaps change when it acts."""
-    rates, rng, outputs = population.rates, population.rng, population.wiring.outputs
+    rates, rng, outputs = population.settings, population.rng, population.wiring.outputs
     modes = modes_of(genome)
     mode = modes[below(rng, len(modes))]
     is_new = len(modes) < rates.max_modes and uniform(rng) < rates.add_mode
@@ -101,7 +101,7 @@ def _shift_preference(genome: Genome, mode: int, population: Population) -> Geno
     else:
         first, weights = int(wiring.live[below(rng, len(wiring.live))]), [1.0]
     genes, count = with_room(genome, MAX_PATTERN_INPUTS), len(genome)
-    size = normal(rng) * population.rates.pattern_power
+    size = normal(rng) * population.settings.pattern_power
     for source, weight in enumerate(weights, first):
         if weight:
             count = add_weight(genes, count, source, mode_node(mode, PREFERENCE), False, weight * size)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nero.jit import Floats, Ints, Records, int64, kernel
+from nero.jit import Floats, Ints, Records, allocating_kernel, int64, kernel
 from nero.neat.genes import list_hidden, position
 from nero.neat.genome import (
     FIRST_ADVICE,
@@ -67,9 +67,9 @@ class Networks:
     ) -> None:
         self.genomes = list(genomes)
         self.shapes = np.array([(inputs, outputs, 0, 0, arithmetic.synchronous, False)] * len(genomes), SHAPE)
-        self.links = np.zeros((len(genomes), 0), LINK)
-        self.neurons = np.zeros((len(genomes), 0), NEURON)
-        self.values = np.zeros((bodies, inputs))
+        self.links = np.zeros((len(genomes), max(map(len, genomes), default=0)), LINK)
+        self.neurons = np.zeros((len(genomes), 2 * outputs), NEURON)
+        self.values = np.zeros((bodies, inputs + 3 * self.neurons.shape[1]))
         self._inputs, self._outputs = inputs, outputs
         for brain, genome in enumerate(genomes):
             self.put(brain, genome)
@@ -161,13 +161,14 @@ def activate(
 def _neuron_index(node: int, outputs: int, hidden: Ints) -> int:
     if node < FIRST_HIDDEN:
         return node - FIRST_OUTPUT
-    index = 0
-    while hidden[index] != node:
-        index += 1
-    return outputs + index
+    low, high = 0, len(hidden) - 1  # np.searchsorted would take seconds to compile.
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if hidden[middle] < node else (low, middle)
+    return outputs + low
 
 
-@kernel
+@allocating_kernel
 def _compile(genome: Genome, brain: int, shapes: Records, neurons: Records, links: Records) -> bool:
     """Fill one row of the tables, each neuron after those that feed it. False if they are too narrow."""
     shape = shapes[brain]

@@ -20,11 +20,11 @@ def breed(population: Population, scores: Scores) -> list[int]:
         parent = order[min(below(rng, kept), below(rng, kept))]
         milestone = population.draw_milestone()
         child = population.genomes[parent] if milestone is None else milestone
-        if population.draw_gentle(scores.success[parent]):
+        if population.draw_gentle(scores.gentleness[parent]):
             children[slot] = population.mutant(child, gently=True)
             continue
         child = mutate_modes(child, population)
-        children[slot] = merge_nodes(child, rng) if uniform(rng) < population.rates.merge_nodes else child
+        children[slot] = merge_nodes(child, rng) if uniform(rng) < population.settings.merge_nodes else child
     return population.put_generation(children)
 
 

@@ -16,7 +16,9 @@ from nero.neat.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
 from nero.neat.variation import crossover, graft, mutate, random_genome
 from nero.neat.wiring import Wiring
 
-GENERATION_SORTINGS = 5  # Each moves the species threshold by a step.
+GENERATION_SORTINGS, SETTLING_SORTINGS = 5, 60  # Each moves the species threshold by a step.
+# Shares of the drill's sensors whose links come from a current parent, and from a random genome.
+MILESTONE_GRAFT, FRESH_GRAFT = 0.5, 0.85
 
 
 def ticks_between_replacements(minimum_age: float, population: int, young_share: float) -> float:
@@ -28,7 +30,7 @@ class Scores(NamedTuple):
     """What breeding is told of the brains, by slot."""
 
     fitness: Floats  # NaN for those too young to judge.
-    success: Floats  # From 0 to 1: how far each already does what is asked.
+    gentleness: Floats  # The chance that a child of each is only nudged.
     components: Floats  # (brains, components). Fitness is their sum by `weights`, less any penalty.
     weights: Floats
 
@@ -50,7 +52,7 @@ class Population:
         self._taxonomy = np.array([(settings.threshold, 0)], TAXONOMY)
         for slot in range(size):
             if not founders:
-                self.put(slot, random_genome(wiring, self.settings, rng))
+                self.put(slot, random_genome(wiring, self.packed, rng))
             elif slot < len(founders):
                 self.put(slot, founders[slot])
             else:
@@ -61,8 +63,8 @@ class Population:
         return len(self.genomes)
 
     def configure(self, settings: Settings) -> None:
-        self.rates = settings
-        self.settings = pack(settings)
+        self.settings = settings
+        self.packed = pack(settings)
         self._gentle = pack(
             replace(
                 settings,
@@ -97,28 +99,29 @@ class Population:
         return list(children)
 
     def mutant(self, genome: Genome, gently: bool = False) -> Genome:
-        return mutate(genome, self.wiring, self._gentle if gently else self.settings, self.rng)
+        return mutate(genome, self.wiring, self._gentle if gently else self.packed, self.rng)
 
     def draw_milestone(self) -> Genome | None:
         """One of the brains kept aside, as often as a child is to have one for a parent."""
-        if self.milestones and uniform(self.rng) < self.rates.milestone_share:
+        if self.milestones and uniform(self.rng) < self.settings.milestone_share:
             return self.milestones[below(self.rng, len(self.milestones))]
         return None
 
-    def draw_gentle(self, success: float) -> bool:
-        """Whether a child is only nudged, given how far its parent already does what is asked."""
-        return uniform(self.rng) < self.rates.faithful * success
+    def draw_gentle(self, chance: float) -> bool:
+        return uniform(self.rng) < chance
 
-    def child(self, first: int, second: int, success: Floats | None) -> Genome:
+    def child(self, first: int, second: int, gentleness: Floats | None) -> Genome:
         """Of the brains in two slots, the fitter first."""
         fitter, other = self.genomes[first], self.genomes[second]
         if (milestone := self.draw_milestone()) is not None:
-            return self.mutant(graft(milestone, fitter, self.wiring.patterns, 0.5, self.rng), gently=True)
-        gently = success is not None and self.draw_gentle(success[first])
-        if not gently and uniform(self.rng) < self.rates.fresh_start:
-            donor = random_genome(self.wiring, self.settings, self.rng)
-            return graft(fitter, donor, self.wiring.patterns, 0.85, self.rng)
-        return self.mutant(crossover(fitter, other, self.settings, self.rng), gently)
+            return self.mutant(
+                graft(milestone, fitter, self.wiring.patterns, MILESTONE_GRAFT, self.rng), gently=True
+            )
+        gently = gentleness is not None and self.draw_gentle(gentleness[first])
+        if not gently and uniform(self.rng) < self.settings.fresh_start:
+            donor = random_genome(self.wiring, self.packed, self.rng)
+            return graft(fitter, donor, self.wiring.patterns, FRESH_GRAFT, self.rng)
+        return self.mutant(crossover(fitter, other, self.packed, self.rng), gently)
 
     def nearest(self, slot: int, count: int) -> list[int]:
         """The other slots whose weights are most like this one's, closest first."""
@@ -136,23 +139,26 @@ class Population:
         return sorted((other for other in range(len(self)) if other != slot), key=gap)[:count]
 
     def speciate(self) -> None:
-        speciate(self._genes, self.members, self._distances, self._taxonomy, self.settings)
+        speciate(self._genes, self.members, self._distances, self._taxonomy, self.packed)
 
-    def settle_species(self, sortings: int = 60) -> None:
+    def settle_species(self, sortings: int = SETTLING_SORTINGS) -> None:
         """After many members change at once, give the threshold time to find its level."""
         for _ in range(sortings):
             self.speciate()
 
-    def replace_one(self, fitness: Floats, success: Floats | None = None) -> int:
-        """Replace the worst judged brain with a new child, and return its slot.
+    def replace_worst(self, fitness: Floats, gentleness: Floats | None = None, count: int = 1) -> list[int]:
+        """Replace the `count` worst judged brains with new children, one by one, and return their slots.
 
-        `fitness` is NaN for brains too young to judge, and at least two must be older. `success`, from
-        0 to 1, is how far each already does what is asked: the children of those are changed less.
+        `fitness` is NaN for brains too young to judge, as it becomes for these. One more must be older.
         """
-        slot, first, second = choose_replacement(fitness, self.members, self.settings, self.rng)
-        self.put(slot, self.child(first, second, success))
+        slots = []
+        for _ in range(count):
+            slot, first, second = choose_replacement(fitness, self.members, self.packed, self.rng)
+            self.put(slot, self.child(first, second, gentleness))
+            fitness[slot] = np.nan
+            slots.append(slot)
         self.speciate()
-        return slot
+        return slots
 
 
 @kernel

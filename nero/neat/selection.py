@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from nero.jit import Floats, Ints, Records, kernel
+from nero.jit import Floats, Ints, Records, allocating_kernel, kernel
 from nero.neat.chance import Rng, below, uniform
 
 FITNESS_FLOOR = 0.1  # Shifted fitness of the worst brain, where the best has 1 + this.
 
 
-@kernel
+@allocating_kernel
 def shift(fitness: Floats, pressure: float) -> Floats:
     """Make fitness positive, as sharing and drawing need. The unjudged get 0."""
     low, high = math.inf, -math.inf
@@ -25,7 +25,7 @@ def shift(fitness: Floats, pressure: float) -> Floats:
     return shifted
 
 
-@kernel
+@allocating_kernel
 def number_species(members: Records) -> Ints:
     """Each member's species as a small index: that of its first member."""
     index = np.empty(len(members), np.int64)
@@ -42,7 +42,7 @@ def number_species(members: Records) -> Ints:
     return index
 
 
-@kernel
+@allocating_kernel
 def choose_worst(shifted: Floats, species: Ints, members: Records) -> int:
     """The judged brain whose fitness is least when shared over its species; of equals, the oldest."""
     sizes = np.zeros(len(species))
@@ -56,7 +56,7 @@ def choose_worst(shifted: Floats, species: Ints, members: Records) -> int:
     return worst
 
 
-@kernel
+@allocating_kernel
 def choose_species(shifted: Floats, species: Ints, rng: Rng) -> int:
     """Draw a species in proportion to the mean fitness of its judged members."""
     totals, judged = np.zeros(len(species)), np.zeros(len(species))
@@ -73,7 +73,7 @@ def choose_species(shifted: Floats, species: Ints, rng: Rng) -> int:
     return chosen
 
 
-@kernel
+@allocating_kernel
 def choose_parent(shifted: Floats, species: Ints, wanted: int, share: float, rng: Rng) -> int:
     """One of the best `share` of a species' judged members, at random."""
     candidates = np.empty(len(species), np.int64)
@@ -90,7 +90,7 @@ def choose_parent(shifted: Floats, species: Ints, wanted: int, share: float, rng
     return int(candidates[rank])
 
 
-@kernel
+@allocating_kernel
 def choose_replacement(
     fitness: Floats, members: Records, settings: Records, rng: Rng
 ) -> tuple[int, int, int]:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nero.jit import Floats, Records, kernel
+from nero.jit import Floats, Records, allocating_kernel, kernel, pinned
 from nero.neat.genome import Genome, marking
 
 MEMBER = np.dtype(
@@ -35,7 +35,8 @@ def distance(first: Genome, second: Genome, settings: Records) -> float:
     return float(rates.unmatched_distance * unmatched + rates.weight_distance * difference / max(matched, 1))
 
 
-@kernel
+@pinned
+@allocating_kernel
 def speciate(genes: Records, members: Records, known: Floats, taxonomy: Records, settings: Records) -> None:
     """Reassign every member, then move the threshold one step toward the target number of species.
 
@@ -65,7 +66,8 @@ def speciate(genes: Records, members: Records, known: Floats, taxonomy: Records,
     for turn in range(elder_count + size):
         i = elders[turn] if turn < elder_count else turn - elder_count
         nearest, nearest_distance = -1, state.threshold
-        for leader in leaders[:leader_count]:
+        for at in range(leader_count):
+            leader = leaders[at]
             if math.isnan(known[leader, i]):
                 known[leader, i] = distance(
                     genes[leader, : members[leader].links], genes[i, : members[i].links], settings

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nero.jit import Record, Records, boolean, int64, kernel
+from nero.jit import Record, Records, allocating_kernel, boolean, int64, kernel
 from nero.neat.advice_genes import level_rules, rescale_rule
 from nero.neat.chance import Rng, below, normal, uniform
 from nero.neat.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
@@ -16,7 +16,7 @@ LOUDEST = 12.0  # Patterns scale weights back to this. Ever larger ones would on
 ROOM_TO_GROW = MAX_PATTERNS_PER_CHILD * MAX_PATTERN_INPUTS + 3  # Links that one child can gain.
 
 
-@kernel
+@allocating_kernel
 def random_genome(wiring: Wiring, settings: Records, rng: Rng) -> Genome:
     """Random weights straight from the live inputs to the outputs, with no hidden nodes."""
     rates = settings[0]
@@ -34,7 +34,7 @@ def random_genome(wiring: Wiring, settings: Records, rng: Rng) -> Genome:
     return genes[:count]
 
 
-@kernel
+@allocating_kernel
 def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Genome:
     """Genes line up by marking. Those that do not match come from the fitter parent."""
     child = with_room(fitter, int64(0))
@@ -51,7 +51,7 @@ def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Gen
     return child
 
 
-@kernel
+@allocating_kernel
 def graft(stock: Genome, donor: Genome, patterns: Records, share: float, rng: Rng) -> Genome:
     """The stock, with a donor's links for about `share` of the sensors that the present drill is about.
 
@@ -78,7 +78,7 @@ def graft(stock: Genome, donor: Genome, patterns: Records, share: float, rng: Rn
     return genes[:count]
 
 
-@kernel
+@allocating_kernel
 def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genome:
     rates = settings[0]
     genes, count = with_room(genome, int64(ROOM_TO_GROW)), len(genome)
@@ -132,7 +132,7 @@ def add_node(genes: Records, count: int, rng: Rng) -> int:
     return add_weight(genes, count, node, target, boolean(False), weight)
 
 
-@kernel
+@allocating_kernel
 def add_link(genes: Records, count: int, wiring: Wiring, rates: Record, rng: Rng) -> int:
     hidden = list_hidden(genes, count)
     neurons = wiring.outputs + len(hidden)

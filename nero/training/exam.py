@@ -11,7 +11,7 @@ from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.errors import NeroError
 from nero.files.library import Library
-from nero.jit import Bools, Records, kernel
+from nero.jit import Bools, Records, kernel, pinned
 from nero.training.goals import achieved, mark_arrival, pack_goal, unblemished
 from nero.training.rivals import load_rivals
 
@@ -69,6 +69,7 @@ def examine(team: Team, level: Level, *, seed: int = 0, library: Library | None 
     return Exam(team, level, seed=seed, library=library).finish()
 
 
+@pinned
 @kernel
 def _dismiss(goals: Records, robots: Records, passed: Bools) -> int:
     """Robots that are done leave the field, so that they block nobody. Returns the number still on it."""

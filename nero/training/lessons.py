@@ -32,7 +32,8 @@ class Lesson(NamedTuple):
         return self._replace(advice=tuple(map(locate, self.advice)), recordings=recordings)
 
     def check(self, rules_name: str, library: Library) -> None:
-        self.text(rules_name)
+        if self.advice:
+            compile_advice(self.text(rules_name), rules_name)  # Together, the texts may pass a limit.
         for ref in self.recordings or ():
             find_recording(ref, rules_name, library)
 

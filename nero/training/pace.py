@@ -4,15 +4,16 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Goal, Level
-from nero.jit import Floats, Records
+from nero.jit import Floats, Records, allocating_kernel
+from nero.neat.methods import smallest_brood
 from nero.neat.population import ticks_between_replacements
 from nero.neat.settings import Settings
 from nero.training.rewards import COMPONENTS
-from nero.training.scorebook import count_proven, worst_shortfall
+from nero.training.scorebook import count_hopeless, count_proven
 
 TRADE_OFF_AGE = 0.4  # Lifetimes. A detour costs on one slider before it pays on another.
 TRIAL_LIFETIMES = 2.0  # After advice, in which every child is only nudged.
-FAR_BEYOND_DOUBT = 1e9  # A success that makes that certain, unless `faithful` is 0.
+UNTESTED_PATIENCE = 1 / 3  # Share of `patience` given to sliders that the goal does not test.
 TRIED_AT_LEAST = 0.6  # Share of the team. The first few to survive a whole life flatter the rest.
 
 
@@ -47,20 +48,31 @@ class Pace:
         self._settings = settings
         self.on_trial &= calm < TRIAL_LIFETIMES * level.lifetime
 
-    def success(self, pages: Records) -> Floats:
-        """How far each brain does what is asked, 0 to 1. The untried are taken to be like the tried."""
+    def gentleness(self, pages: Records) -> Floats:
+        """The chance that a child of each brain is only nudged. It grows as the brain does what is asked."""
+        faithful = self._settings.faithful
         if self.on_trial:
-            return np.full(len(pages), FAR_BEYOND_DOUBT)
-        return np.where(pages["lives"] > 0, pages["passed"], self._pass_rate) * self._pass_worth
+            return np.full(len(pages), float(faithful > 0))
+        return _chances_by_success(pages, self._pass_rate, self._pass_worth, float(faithful))
 
     def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:
         """Ask each time that a replacement is due, straight after judging."""
-        if worst_shortfall(pages, fitness, weights, self._spreads) > self._settings.hopeless:
+        hopeless = count_hopeless(pages, fitness, weights, self._spreads, float(self._settings.hopeless))
+        if hopeless >= smallest_brood(len(pages)):
             return True
         if count_proven(pages) < self._settings.proven_share * len(pages):
             return False
         births, self._routine_due = divmod(self._routine_due + self._routine_share, 1)
         return births > 0
+
+
+@allocating_kernel
+def _chances_by_success(pages: Records, pass_rate: float, pass_worth: float, faithful: float) -> Floats:
+    """The untried are taken to be like the tried."""
+    chances = np.empty(len(pages))
+    for i in range(len(pages)):
+        chances[i] = (pages[i].passed if pages[i].lives else pass_rate) * pass_worth * faithful
+    return chances
 
 
 def sliders_in_force(level: Level) -> dict[str, float]:
@@ -92,7 +104,7 @@ def worth_of_passing(goal: Goal | None, sliders: dict[str, float], waited: float
         (goal.max_hits_taken is not None, sliders["avoid_fire"]),
     )
     covered = (sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2
-    return float(covered + (1 - covered) * min(3 * waited, 1.0)) if covered else 0.0
+    return float(covered + (1 - covered) * min(waited / UNTESTED_PATIENCE, 1.0)) if covered else 0.0
 
 
 def in_rounds(level: Level) -> bool:

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from nero.arena.terrain import BOUNDARY_WALLS, in_sight, length, wall_distance
-from nero.jit import Bools, Floats, kernel
+from nero.arena.terrain import BOUNDARY_WALLS, Terrain, cells_across, in_sight, length, wall_distance
+from nero.jit import Bools, Floats, allocating_kernel, kernel
 
 CELLS_ACROSS = 80  # Along the field's longer side.
 MAX_CELLS_ACROSS = 200
@@ -22,24 +22,19 @@ def path_cell(size: tuple[float, float], robot_radius: float) -> float:
     return max(min(2 * robot_radius, max(size) / CELLS_ACROSS), max(size) / MAX_CELLS_ACROSS)
 
 
-@kernel
+@allocating_kernel
 def free_cells(walls: Floats, rows: int, columns: int, cell: float) -> Bools:
     free = np.ones((rows, columns), np.bool_)
     for wall in range(BOUNDARY_WALLS, len(walls)):
-        left, right = min(walls[wall, 0], walls[wall, 2]), max(walls[wall, 0], walls[wall, 2])
-        bottom, top = min(walls[wall, 1], walls[wall, 3]), max(walls[wall, 1], walls[wall, 3])
-        for row in range(max(int(bottom / cell) - 1, 0), min(int(top / cell) + 2, rows)):
-            for column in range(max(int(left / cell) - 1, 0), min(int(right / cell) + 2, columns)):
-                if (
-                    wall_distance(walls, wall, (column + 0.5) * cell, (row + 0.5) * cell)
-                    < WALL_CLEARANCE * cell
-                ):
-                    free[row, column] = False
+        for row in cells_across(walls[wall, 1], walls[wall, 3], cell, cell, rows):
+            for column in cells_across(walls[wall, 0], walls[wall, 2], cell, cell, columns):
+                distance = wall_distance(walls, wall, (column + 0.5) * cell, (row + 0.5) * cell)
+                free[row, column] &= distance >= WALL_CLEARANCE * cell
     return free
 
 
-@kernel
-def spread_distances(distances: Floats, free: Bools, walls: Floats, targets: Floats, cell: float) -> None:
+@allocating_kernel
+def spread_distances(distances: Floats, free: Bools, terrain: Terrain, targets: Floats, cell: float) -> None:
     """Fill `distances` with the walk from each cell to the nearest target; inf if there is no way."""
     rows, columns = free.shape
     queue, queued = np.empty(rows * columns + 1, np.int64), np.zeros((rows, columns), np.bool_)
@@ -50,7 +45,7 @@ def spread_distances(distances: Floats, free: Bools, walls: Floats, targets: Flo
         for row in range(max(int(y / cell) - 2, 0), min(int(y / cell) + 3, rows)):
             for column in range(max(int(x / cell) - 2, 0), min(int(x / cell) + 3, columns)):
                 centre_x, centre_y = (column + 0.5) * cell, (row + 0.5) * cell
-                if free[row, column] and in_sight(walls, x, y, centre_x, centre_y):
+                if free[row, column] and in_sight(terrain, x, y, centre_x, centre_y):
                     distances[row, column] = min(distances[row, column], length(centre_x - x, centre_y - y))
                     if not queued[row, column]:
                         queued[row, column], queue[tail] = True, row << 16 | column

@@ -4,11 +4,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Level
+from nero.arena.level import Level, Rewards
 from nero.arena.state import FAR
-from nero.arena.terrain import in_sight, length
+from nero.arena.terrain import Terrain, in_sight, length
 from nero.jit import Floats, Record, Records, kernel
 from nero.training.paths import walking_distance
 
@@ -56,6 +57,17 @@ TALLY = np.dtype(
 
 def slider_weights(level: Level) -> Floats:
     return np.array([getattr(level.rewards, component.name) for component in COMPONENTS])
+
+
+def without_sliders(level: Level) -> Level:
+    """The level without what leaves raw scores true: its name and its sliders."""
+    rewards = level.rewards
+    distances = Rewards(
+        enemy_distance=rewards.enemy_distance,
+        flag_distance=rewards.flag_distance,
+        friend_distance=rewards.friend_distance,
+    )
+    return replace(level, name="", rewards=distances)
 
 
 def pack_preferences(level: Level) -> Records:
@@ -121,7 +133,7 @@ def progress(
     tally: Record,
     robot: Record,
     targets: Floats,
-    walls: Floats,
+    terrain: Terrain,
     walks: Floats,
     cell: float,
     wanted: float,
@@ -133,8 +145,8 @@ def progress(
     """
     if len(targets) == 0:
         return 0.0
-    before, clear_before = _straight_distance(targets, walls, tally.start_x, tally.start_y)
-    after, clear_after = _straight_distance(targets, walls, robot.x, robot.y)
+    before, clear_before = _straight_distance(targets, terrain, tally.start_x, tally.start_y)
+    after, clear_after = _straight_distance(targets, terrain, robot.x, robot.y)
     if not (clear_before and clear_after):
         walk_before = walking_distance(walks, cell, tally.start_x, tally.start_y)
         walk_after = walking_distance(walks, cell, robot.x, robot.y)
@@ -144,11 +156,11 @@ def progress(
 
 
 @kernel
-def _straight_distance(targets: Floats, walls: Floats, x: float, y: float) -> tuple[float, bool]:
+def _straight_distance(targets: Floats, terrain: Terrain, x: float, y: float) -> tuple[float, bool]:
     """To the nearest target, and whether that is in sight."""
     nearest, least = 0, math.inf
     for i in range(len(targets)):
         distance = length(targets[i, 0] - x, targets[i, 1] - y)
         if distance < least:
             nearest, least = i, distance
-    return least, in_sight(walls, x, y, targets[nearest, 0], targets[nearest, 1])
+    return least, in_sight(terrain, x, y, targets[nearest, 0], targets[nearest, 1])

@@ -13,7 +13,8 @@ def load_rivals(
 ) -> dict[str, Team]:
     """Teams that are `known` are not read again."""
     rivals = {}
-    for name in (name for enemy in level.enemies if enemy.kind == "rival" for name in enemy.teams):
+    names = (name for enemy in level.enemies if enemy.kind == "rival" for name in enemy.teams)
+    for name in dict.fromkeys(names):
         rivals[name] = known[name] if known and name in known else (library or Library()).team(name)
         check_rules(rivals[name], level)
     return rivals

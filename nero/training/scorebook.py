@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from nero.jit import Floats, Record, Records, kernel
+from nero.jit import Floats, Record, Records, allocating_kernel, kernel, pinned
 from nero.training.rewards import COMPONENT_COUNT
 
 STRETCHES = 10
@@ -53,8 +53,9 @@ def bank(pages: Records, forgetting: float) -> None:
 
 
 @kernel
-def clear_page(page: Record) -> None:
+def clear_page(pages: Records, brain: int) -> None:
     """For a newborn."""
+    page = pages[brain]
     for stretch in range(STRETCHES):
         page.samples[stretch] = 0.0
     page.banked_lives = page.judged = page.disgrace = 0.0
@@ -72,7 +73,7 @@ def record(page: Record, stretch: int, rates: Floats, forgetting: float) -> None
     page.judged += 1 / STRETCHES
 
 
-@kernel
+@allocating_kernel
 def find_pars(pages: Records, trust: float, means: Floats) -> Floats:
     """Fill `means`, and return what an average brain would score in each stretch.
 
@@ -100,7 +101,7 @@ def find_pars(pages: Records, trust: float, means: Floats) -> Floats:
     return pars
 
 
-@kernel
+@allocating_kernel
 def judge(
     pages: Records, weights: Floats, minimum_age: float, settings: Records, means: Floats, fitness: Floats
 ) -> int:
@@ -145,6 +146,7 @@ def judge(
     return judged
 
 
+@pinned
 @kernel
 def count_proven(pages: Records) -> int:
     """Brains with a whole life behind their scores."""
@@ -154,9 +156,9 @@ def count_proven(pages: Records) -> int:
     return proven
 
 
-@kernel
-def worst_shortfall(pages: Records, fitness: Floats, weights: Floats, spreads: Floats) -> float:
-    """Straight after `judge`: how far the worst brain is below the better half, in deviations.
+@allocating_kernel
+def count_hopeless(pages: Records, fitness: Floats, weights: Floats, spreads: Floats, hopeless: float) -> int:
+    """Straight after `judge`: the brains that are over `hopeless` deviations below the better half.
 
     Among equals the worst still has a low z-score, so the deviations here are `spreads`: each component's
     widest of late, which this updates.
@@ -171,14 +173,16 @@ def worst_shortfall(pages: Records, fitness: Floats, weights: Floats, spreads: F
             size += weights[component] ** 2
             for i in range(len(pages)):
                 scores[i] += weights[component] * (pages[i].lead[component] - mean) / spreads[component]
-    worst = better = 0.0
-    count = 0
+    total, above = 0.0, 0
     for i in range(len(pages)):
         if not math.isnan(fitness[i]):
-            worst = min(worst, scores[i] - pages[i].disgrace)
-            better += max(scores[i], 0.0)
-            count += scores[i] > 0
-    return (better / max(count, 1) - worst) / math.sqrt(size) if size else 0.0
+            total += max(scores[i], 0.0)
+            above += scores[i] > 0
+    better, count = total / max(above, 1), 0
+    for i in range(len(pages) if size else 0):
+        shortfall = (better - min(scores[i] - pages[i].disgrace, 0.0)) / math.sqrt(size)
+        count += shortfall > hopeless and not math.isnan(fitness[i])
+    return count
 
 
 @kernel

@@ -9,16 +9,16 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND, Frame
 from nero.arena.layouts import lay_out
-from nero.arena.level import Level, Rewards
+from nero.arena.level import Level
 from nero.arena.patterns import wiring_for
 from nero.arena.team import MAX_BRAINS, Team
 from nero.arena.world import World, check_rules
 from nero.errors import NeroError
 from nero.files.library import Library
-from nero.jit import Floats, Records
+from nero.jit import Records
 from nero.neat.chance import make_rng
 from nero.neat.genome import Genome
-from nero.neat.methods import METHODS
+from nero.neat.methods import METHODS, smallest_brood
 from nero.neat.population import Population, Scores
 from nero.neat.settings import PRESETS, Settings
 from nero.training import pace, scorebook
@@ -27,24 +27,15 @@ from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
 from nero.training.pace import Pace
-from nero.training.rewards import COMPONENTS, slider_weights
+from nero.training.rewards import slider_weights, without_sliders
 from nero.training.rivals import load_rivals
+from nero.training.standings import BrainReport, Standings
 
 MIN_ROBOTS, MAX_ROBOTS = 2, 1000
 MILESTONE_BRAINS = 5  # Kept by each milestone.
 MAX_MILESTONE_BRAINS = 40
 SMITE_KIN_SHARE = 0.2
 SMITE_DISGRACE = 2.0  # In z-scores, for the closest relative.
-
-
-@dataclass(frozen=True, eq=False)
-class BrainReport:
-    serial: int
-    rank: int | None  # 1 is the best; None while too young to judge.
-    species: int
-    lives: int
-    genome: Genome
-    contributions: tuple[float, ...]  # z-score x slider, in the order of COMPONENTS.
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +62,8 @@ class Trainer:
         settings: Settings = PRESETS["default"],
         library: Library | None = None,
     ) -> None:
-        size = robots + settings.spare_brains
+        """Brains of `team` for which there is no robot wait their turn, so that none is lost."""
+        size = max(robots + settings.spare_brains, len(team.brains) if team else 0)
         if not MIN_ROBOTS <= robots <= MAX_ROBOTS or size > MAX_BRAINS:
             raise NeroError(f"Training needs {MIN_ROBOTS} to {MAX_ROBOTS} robots, not {robots}.")
         if team:
@@ -92,9 +84,7 @@ class Trainer:
         self.world = World(lay_out(level, seed), self.population.genomes, [robots], seed, self._rivals)
         self._lives = Lives(self.world, size, settings.forgetting)
         self._pages = self._lives.pages
-        self._pages["standing"] = scorebook.UNRANKED / 2 - np.arange(size)  # A loaded team keeps its order.
-        self._fitness = np.full(size, np.nan)
-        self._means = np.zeros((scorebook.STRETCHES, len(COMPONENTS)))
+        self._standings = Standings(self.population, self._pages)
         self._pace = Pace()
         self._births_due = 0.0
         self._laid_out_at = 0
@@ -138,10 +128,7 @@ class Trainer:
             lives.step()
             self._births_due += self._pace.births_per_tick
             if self._births_due >= self._brood:
-                judged = self._judge()  # Once, though a large population has several births in a tick.
-                while self._births_due >= self._brood:
-                    self._births_due -= self._brood if self._breed(judged) else 1
-                    judged -= self._brood
+                self._breed_all_due()
             if self.tutor and self.tutor.pupils and world.tick % TICKS_PER_PUPIL == 0:
                 self._teach_one(self.tutor)
             if world.tick % TICKS_PER_SECOND == 0:
@@ -154,8 +141,8 @@ class Trainer:
             check_rules(self.team("in training"), level)
         self._rivals = load_rivals(level, self._library, self._rivals | self.sparring)
         self.level, self.population.wiring = level, wiring_for(level)
-        if _drill(level) != _drill(old) or restart:
-            self._judge()
+        if without_sliders(level) != without_sliders(old) or restart:
+            self._standings.judge()
             self._lay_out(restart or (level.name, level.size, level.vary) != (old.name, old.size, old.vary))
             scorebook.wipe(self._pages)
         self.world.level = replace(self.world.level, rewards=level.rewards, name=level.name)
@@ -252,57 +239,36 @@ class Trainer:
         return frame
 
     def report(self, robot: int) -> BrainReport | None:
-        if not 0 <= robot < self.world.crew_size:
-            return None
-        slot = self._slot(robot)
-        pages, fitness = self._judged_copy()
-        member, young = self.population.members[slot], np.isnan(fitness[slot])
-        return BrainReport(
-            serial=int(member["serial"]),
-            rank=None if young else 1 + int((fitness > fitness[slot]).sum()),
-            species=int(member["species"]),
-            lives=int(pages["lives"][slot]),
-            genome=self.population.genomes[slot],
-            contributions=tuple((pages["z"][slot] * self._weights * (not young)).tolist()),
-        )
+        return self._standings.report(self._slot(robot)) if 0 <= robot < self.world.crew_size else None
+
+    def ranking(self) -> list[int]:
+        """Slots, best first."""
+        return self._standings.ranking()
 
     def _slot(self, robot: int) -> int:
         if not 0 <= robot < self.world.crew_size:
             raise NeroError(f"Robot {robot} is not one of the trainees.")
         return int(self.world.robots["brain"][robot])
 
-    def _judge(self) -> int:
-        return self._judge_into(self._pages, self._means, self._fitness)
-
-    def _judged_copy(self) -> tuple[Records, Floats]:
-        """Judging notes each brain's standing, and merely looking must never change a result."""
-        pages, fitness = self._pages.copy(), self._fitness.copy()
-        self._judge_into(pages, self._means.copy(), fitness)
-        return pages, fitness
-
-    def _judge_into(self, pages: Records, means: Floats, fitness: Floats) -> int:
-        age, settings = self._pace.minimum_age, self.population.settings
-        return scorebook.judge(pages, self._weights, age, settings, means, fitness)
-
-    def ranking(self) -> list[int]:
-        """Slots, best first."""
-        return [int(slot) for slot in np.argsort(-self._judged_copy()[0]["standing"], kind="stable")]
+    def _breed_all_due(self) -> None:
+        judged = self._standings.judge()  # Once, though short lives can have several broods due in a tick.
+        while self._births_due >= self._brood:
+            self._births_due -= self._brood if self._breed(judged) else smallest_brood(self.population_size)
+            judged -= self._brood
 
     def _breed(self, judged: int) -> bool:
-        """False if too little is known of the brains yet."""
+        """False if too little is known of the brains yet, or none needs replacing."""
         method, pages = METHODS[self.settings.method], self._pages
-        if judged < method.quorum(len(pages)):
+        fitness, weights = self._standings.fitness, self._standings.weights
+        if judged < method.quorum(len(pages)) or not self._pace.allows_birth(pages, fitness, weights):
             return False
-        if not self._pace.allows_birth(pages, self._fitness, self._weights):
-            return False
-        scores = Scores(self._fitness, self._pace.success(pages), pages["z"], self._weights)
+        scores = Scores(fitness, self._pace.gentleness(pages), pages["z"], weights)
         for slot in method.breed(self.population, scores):
             if self.tutor and self.tutor.imitation:
-                self.population.revise(
-                    slot, self.tutor.remind(self.population.genomes[slot], self.dice(slot))
-                )
+                reminded = self.tutor.remind(self.population.genomes[slot], self.dice(slot))
+                self.population.revise(slot, reminded)
             self._send_out(slot)
-            self._fitness[slot] = np.nan
+            fitness[slot] = np.nan
             self.births += 1
         return True
 
@@ -312,7 +278,7 @@ class Trainer:
         self._send_out(slot)
 
     def _send_out(self, slot: int) -> None:
-        self.world.networks.put(slot, self.population.genomes[slot])
+        self.world.put_brain(slot, self.population.genomes[slot])
         self._lives.welcome(slot)
 
     def _lay_out(self, restart: bool) -> None:
@@ -329,13 +295,14 @@ class Trainer:
             self.history.add_change(change)
         self._changed_at = change.seconds
         self._pace.on_trial = bool(change.lesson and change.lesson.advice and not change.lesson.start_over)
-        self._weights = slider_weights(self.level)
+        self._standings.weights = slider_weights(self.level)
         self._set_pace()
 
     def _set_pace(self) -> None:
         self._brood = METHODS[self.settings.method].brood(self.population_size)
         calm = self.seconds - self._changed_at
         self._pace.update(self.settings, self.level, self._pages, calm)
+        self._standings.minimum_age = self._pace.minimum_age
 
     def _each_second(self) -> None:
         self._set_pace()
@@ -344,33 +311,21 @@ class Trainer:
             self.history.add_sample(self._sample())
         round_over = self.world.tick - self._laid_out_at >= self._lives.drill["lifetime"][0]
         if round_over and pace.in_rounds(self.level):
-            self._judge()
+            self._standings.judge()
             scorebook.bank(self._pages, self.settings.forgetting)
             self._lay_out(restart=True)
 
     def _sample(self) -> Sample:
-        self._judge()
+        self._standings.judge()
         members, size = self.population.members, self.population_size
-        lived = np.count_nonzero(self._pages["samples"].any(axis=0))
         return Sample(
             seconds=self.seconds,
             pass_rate=self.pass_rate,
-            components=tuple((self._means.sum(axis=0) / max(lived, 1)).tolist()),
+            components=self._standings.mean_scores(),
             species=dict(Counter(members["species"].tolist())),
             mean_links=int(members["links"].sum()) / size,
             mean_hidden=int(self.world.networks.shapes["hidden"][:size].sum()) / size,
-            sliders=tuple(self._weights.tolist()),
+            sliders=tuple(self._standings.weights.tolist()),
             evaluations=self.evaluations,
             births=self.births,
         )
-
-
-def _drill(level: Level) -> Level:
-    """The level without what leaves raw scores true: its name and its sliders."""
-    rewards = level.rewards
-    distances = Rewards(
-        enemy_distance=rewards.enemy_distance,
-        flag_distance=rewards.flag_distance,
-        friend_distance=rewards.friend_distance,
-    )
-    return replace(level, name="", rewards=distances)

@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pymunk.batch
 import pytest
 from msgspec.structs import replace
 
@@ -169,3 +170,22 @@ def test_a_crowd_cannot_shove_a_target_and_an_edit_does_not_send_a_rover_home():
     assert before[50] == pytest.approx((50, 60), abs=0.1)
     world.set_level(replace(level, enemies=level.enemies[1:]), {})
     assert positions(world).tolist() == np.delete(before, 50, axis=0).tolist()
+
+
+def test_a_wall_stops_robots_where_it_is_now_and_not_where_it_was():
+    kept = Wall((100, 20), (100, 100))
+    world = staged(
+        Level(walls=(Wall((50, 20), (50, 100)), kept)), [(40, 60, 0)], genome=brain(drive={"bias": 9})
+    )
+    for walls, stop in (((Wall((70, 20), (70, 100)), kept), 68.5), ((kept,), 98.5)):
+        world.set_level(Level(walls=walls), {})
+        run(world, 150)
+        assert world.robots["x"][0] == pytest.approx(stop, abs=0.2)
+
+
+def test_worlds_that_are_gone_hand_on_their_physics_buffers(monkeypatch):
+    made, buffer = [], pymunk.batch.Buffer
+    monkeypatch.setattr(pymunk.batch, "Buffer", lambda: made.append(1) or buffer())
+    for _ in range(20):
+        staged(Level(), [(40, 60, 0)]).step()
+    assert len(made) <= 2

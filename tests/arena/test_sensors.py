@@ -10,7 +10,7 @@ from nero.arena import sensors
 from nero.arena.level import Enemy, Flag, Level, Wall
 from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import STANDARD
-from nero.arena.terrain import clear_distance
+from nero.arena.terrain import clear_run
 from nero.arena.weapons import AIM_ASSIST
 from tests.arena.scenes import brain, random_walls, run, staged
 
@@ -103,12 +103,13 @@ def test_every_input_matches_the_reference(walls):
         assert max(map(abs, actual.values())) <= 1
 
 
-def test_rays_match_the_reference():
+@pytest.mark.parametrize("reach", [0.0, 7.0, 40.0, 50.0, 200.0])
+def test_rays_match_the_reference(reach):
     rng = np.random.default_rng(0)
     world = staged(Level(walls=(*random_walls(rng, 30), Wall((50, 50), (50, 50)))), [(5, 5, 0)])
     for x, y, angle in rng.uniform(1, (159, 119, 8), (200, 3)).tolist():
-        distance = clear_distance(world.terrain.walls, x, y, math.cos(angle), math.sin(angle), 50.0)
-        assert distance == pytest.approx(min(cast(complex(x, y), angle, segments_of(world)), 50))
+        distance = clear_run(world.terrain, x, y, math.cos(angle), math.sin(angle), reach)
+        assert distance == pytest.approx(min(cast(complex(x, y), angle, segments_of(world)), reach))
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_the_threshold_finds_the_target_number_of_species(target, threshold):
     settings = replace(PAPER, target_species=target, threshold=threshold)
     population, rng, counts = Population(50, WIRING, settings, make_rng(0)), np.random.default_rng(0), []
     for _ in range(1000):
-        population.replace_one(rng.normal(size=50))
+        population.replace_worst(rng.normal(size=50))
         counts.append(len(set(population.members["species"].tolist())))
     assert np.mean(counts[300:]) == pytest.approx(target, abs=1)
     assert len(population) == len(set(population.members["serial"].tolist())) == 50
@@ -99,7 +99,7 @@ def test_xor_is_solved_by_growing_hidden_nodes(seed):
 
     fitness = np.array([score(slot) for slot in range(100)])
     for _ in range(30_000):
-        slot = population.replace_one(fitness)
+        (slot,) = population.replace_worst(fitness)
         fitness[slot] = score(slot)
         if fitness[slot] > -0.5:  # Every answer then has the right sign.
             break

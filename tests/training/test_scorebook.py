@@ -94,7 +94,7 @@ def test_wiped_scores_and_a_slot_s_last_owner_leave_no_trace():
     wipe(pages)
     assert np.isnan(fitness_of(pages, 1)).all()
     live(pages[0], 500)
-    clear_page(pages[0])
+    clear_page(pages, 0)
     for score, page in enumerate(pages):
         live(page, score)
     assert fitness_of(pages, 1) == pytest.approx([-Z, 0, Z])
@@ -104,7 +104,7 @@ def test_only_a_lead_carries_over_from_an_easier_layout():
     pages = book((101,), (100,), (99,))
     fitness_of(pages, 1)
     bank(pages, FORGETTING)
-    clear_page(pages[1])
+    clear_page(pages, 1)
     for page in pages:
         live(page, 5)
     assert fitness_of(pages, 1) == pytest.approx([Z, 0, -Z])

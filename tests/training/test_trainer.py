@@ -132,6 +132,20 @@ def test_spare_brains_take_turns():
     assert set(turns[:10]) == set(turns[12:]) == set(range(10))
 
 
+def test_a_team_with_more_brains_than_there_are_robots_loses_none():
+    team = Trainer(SEEK, robots=80).team("Large")
+    trainer = Trainer(SEEK, team, robots=20)
+    assert genes(trainer.team("").brains) == genes(team.brains)
+    trainer.run(MINUTE)
+    assert trainer.births and len(trainer.team("").brains) == 80
+
+
+def test_a_large_team_breeds_in_broods_and_learns():
+    trainer = trained(SEEK, 2 * MINUTE, robots=200)
+    assert trainer.births % 4 == 0
+    assert examine(trainer.team(""), SEEK).passed >= 160
+
+
 def test_a_slider_re_ranks_everybody_at_once():
     trainer = trained(SEEK, LIFE, MIXED, robots=4, settings=NO_BREEDING)
     assert (ranks(trainer)[1], trainer.passing) == (1, 1)

@@ -2,9 +2,10 @@
 
 from nero.arena.classic.walls import slide
 from nero.arena.motion import face
-from nero.arena.terrain import length
+from nero.arena.physics import Bodies
+from nero.arena.terrain import Terrain, length
 from nero.arena.weapons import age_robots, record_hit, record_shot
-from nero.jit import Floats, Records, kernel
+from nero.jit import Records, allocating_kernel, kernel, pinned
 from nero.neat.chance import Rng, uniform
 
 SURE_DISTANCE = 600.0  # Every shot from this far hits.
@@ -16,8 +17,9 @@ def hit_chance(distance: float) -> float:
     return min(1.0, 0.5 + 0.5 * distance / SURE_DISTANCE) ** 2
 
 
-@kernel
-def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng: Rng) -> None:
+@pinned
+@allocating_kernel
+def resolve(arenas: Records, robots: Records, bodies: Bodies, terrain: Terrain, rng: Rng) -> None:
     arena = arenas[0]
     age_robots(robots)
     # A robot that was fatally hit on the tick before leaves now, but still takes one last shot.
@@ -39,6 +41,6 @@ def resolve(arenas: Records, robots: Records, bodies: Floats, walls: Floats, rng
             step = robot.drive * arena.top_speed
             x, y = robot.x + step * robot.facing_x, robot.y + step * robot.facing_y
             if step:  # Targets and turrets stay where they were put.
-                x, y = slide(arena, walls, x, y)
+                x, y = slide(arena, terrain.walls, x, y)
             robot.speed = length(x - robot.x, y - robot.y)
             robot.x, robot.y = x, y

@@ -10,7 +10,7 @@ from nero.arena.sensors import relative, side_centre
 from nero.arena.state import FAR, NO_TARGET
 from nero.arena.terrain import Terrain, length, walls_near
 from nero.arena.weapons import opponents
-from nero.jit import Floats, Record, Records, int64, kernel
+from nero.jit import Floats, Record, Records, allocating_kernel, int64, kernel, pinned
 
 RAYS = {"left": 90.0, "front_left": 45.0, "ahead": 0.0, "front_right": -45.0, "right": -90.0}
 RAY_REACH = 50.0
@@ -67,11 +67,12 @@ _STEPS = 2**30  # Blips are added as whole numbers of steps, since sums of float
 _X, _Y, _DISTANCE, _IN_CONE, _ROW = range(5)
 
 
-@kernel
+@pinned
+@allocating_kernel
 def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, values: Floats) -> None:
     """Also picks each gun's target, since that takes the same look at every enemy."""
     arena = arenas[0]
-    walls, nearby, starts = terrain
+    walls, nearby = terrain.walls, terrain.nearby
     foes, beacons = np.empty((5, len(robots))), np.empty((5, len(flags)))
     for i in range(len(robots)):
         robots[i].exposed = False
@@ -91,7 +92,7 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
             if robot.age == 0:  # OpenNERO's robots took their first look before they were given a heading.
                 robot.facing_x, robot.facing_y = 1.0, 0.0
 
-            start, end = walls_near(starts, arena, robot.x, robot.y)
+            start, end = walls_near(terrain, robot.x, robot.y)
             for ray in range(len(_RAY_AHEAD)):
                 dx = _RAY_AHEAD[ray] * robot.facing_x - _RAY_LEFT[ray] * robot.facing_y
                 dy = _RAY_AHEAD[ray] * robot.facing_y + _RAY_LEFT[ray] * robot.facing_x

@@ -18,7 +18,7 @@ def seeded(population: Population, advice: Genome) -> dict[int, Genome]:
     """A new brain for every slot. The advice rules the outputs that it names, and the others start random."""
     brains, outputs = {}, advice["target"][advice["target"] < FIRST_HIDDEN]
     for slot in range(len(population)):
-        brain = random_genome(population.wiring, population.settings, population.rng)
+        brain = random_genome(population.wiring, population.packed, population.rng)
         brain["weight"][np.isin(brain["target"], outputs)] *= WHISPER
         brains[slot] = splice(brain, advice)
     return brains

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nero.jit import Floats, Ints, Records, kernel
+from nero.jit import Floats, Ints, Records, allocating_kernel
 from nero.neat.genome import Genome
 from nero.neat.network import LAYERED, Networks, squash
 
@@ -30,7 +30,7 @@ def unroll(genome: Genome, inputs: int, outputs: int) -> Unrolled:
     return Unrolled(neurons, links["source"].astype(np.int64), links["weight"].astype(np.int64))
 
 
-@kernel
+@allocating_kernel
 def backpropagate(
     network: Unrolled, weights: Floats, senses: Floats, wanted: Floats, spans: Ints, gradient: Floats
 ) -> Floats:

@@ -2,7 +2,7 @@
 
 from nero.neat.genome import hidden_nodes
 from nero.training.rewards import COMPONENTS
-from nero.training.trainer import BrainReport
+from nero.training.standings import BrainReport
 from nero.ui.field.art import species_colour
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
