@@ -103,8 +103,8 @@ def command(
         check_outputs([log], [*inputs, out])
     else:
         check_outputs([out, log], [*inputs, team_ref])
-    if team and len(team.brains) > trainer.population_size:
-        say(f"Only the best {trainer.population_size} of {len(team.brains)} brains train on; see --robots.")
+    if team and len(team.brains) > trainer.world.crew_size:
+        say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
 
     _train(run, name, out, library)
     if log:

@@ -175,7 +175,7 @@ def test_a_team_is_refused_under_other_rules_and_told_where_to_go(arena, random_
     ):
         Trainer(Library().level("seek"), statues())
     with pytest.raises(NeroError, match='such as "open"'):
-        Match((statues(), random_team()), arena)
+        Match((random_team(), random_team()), arena)
 
 
 def test_random_brains_learn_to_shoot_on_the_classic_level(arena):

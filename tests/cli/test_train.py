@@ -73,7 +73,8 @@ def test_no_file_or_brain_is_lost_in_silence(tmp_path):
     assert "will be replaced" in nero(*train, "--out", team).stderr
     assert "something else" in nero(*train, "--from", team, "--out", tmp_path / "new", "--log", team).stderr
     assert nero(*train, "--from", team, "--out", team).stderr == ""
-    assert "best 20 of 50" in nero(*train, "--from", team, "--out", team, "--robots", 20).stderr
+    assert "take turns" in nero(*train, "--from", team, "--out", team, "--robots", 20).stderr
+    assert len(read_team(team).brains) == 50
 
 
 @pytest.mark.parametrize(("accident", "exit_code"), [("ctrl+c", 1), ("blocked", 2)])

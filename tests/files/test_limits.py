@@ -121,7 +121,8 @@ def test_the_most_brains_and_the_largest_save_load_and_train(tmp_path):
     team = read_team(tmp_path / "team")
     assert (len(team.brains), len(team.brains[0])) == (MAX_BRAINS, MAX_LINKS)
     Match((team, team), Level()).run(3)
-    trainer = Trainer(Level(lifetime=1), team, robots=4)
+    Trainer(Level(), team).run(3)
+    trainer = Trainer(Level(lifetime=1), Team("Few", team.brains[:4]), robots=4)
     trainer.run(100)
     write_team(trainer.team(""), tmp_path / "team")
     assert trainer.births
