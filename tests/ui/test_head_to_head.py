@@ -189,5 +189,5 @@ def test_a_folder_plays_a_tournament_and_a_match_is_watched(driver, menu, tmp_pa
     assert driver.sees("essay.txt")
     assert not driver.sees("Cleo")
     assert (driver.app.library.home / "tournaments" / "class on Pit" / "results.html").is_file()
-    driver.click("Watch")
+    driver.follow(("Back", "Open results…", "class on Pit", "Use this folder", "Watch"))
     assert set(driver.screen.display.names) == {"Anna", "<b>Ben"}

@@ -1,6 +1,7 @@
 """A series of battles, watched live, with or without the player driving a robot."""
 
-from typing import TYPE_CHECKING, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 import pygame
@@ -23,6 +24,8 @@ from nero.ui.replay.screen import ReplayScreen
 if TYPE_CHECKING:
     from nero.ui.app import App
 
+Skip: TypeAlias = Literal["round", "series"]
+
 
 class BattleScreen(Screen):
     gestures = (*GESTURES, ("W A S D, Space", "Drive and fire, while you have a robot."))
@@ -35,8 +38,7 @@ class BattleScreen(Screen):
         self._driving = driving
         self._aftermath = 0.0  # Ticks since the round ended.
         self._skip_clock = TickClock(self._run_skipped)
-        self._skip_clock.speed = FLAT_OUT
-        self.skipping: Literal["round", "series"] | None = None
+        self.skipping: Skip | None = None
         self._start_round()
 
     def build(self, area: Box) -> None:
@@ -124,17 +126,15 @@ class BattleScreen(Screen):
         if self._driving and out_of_action and not self.skipping:
             self._take_over()
 
-    def _skip(self) -> None:
+    def _skip(self, what: Skip = "round") -> None:
         self._hand_back()
-        self.skipping = self.skipping or "round"
-
-    def _skip_series(self) -> None:
-        self.skipping = "series"
+        self.skipping = self.skipping or what
+        self._skip_clock.set_speed(FLAT_OUT)
 
     def _run_skipped(self, ticks: int) -> None:
         """A long battle takes too long to skip within one frame."""
         self.match.run(ticks)
-        if self.match.result and self.skipping:
+        if self.match.result:
             self._count_round()
             if self.skipping == "series" and not self.series.over:
                 self._go_on()
@@ -149,9 +149,11 @@ class BattleScreen(Screen):
 
     def show_result(self) -> None:
         self._count_round()
-        self.skipping, self._aftermath = None, AFTERMATH_TICKS
+        self.skipping, self._skip_clock.paused, self._aftermath = None, True, AFTERMATH_TICKS
         self.app.push(
-            ResultDialog(self.app, self.series, self.close, self._watch, self._go_on, self._skip_series)
+            ResultDialog(
+                self.app, self.series, self.close, self._watch, self._go_on, partial(self._skip, "series")
+            )
         )
 
     def _watch(self) -> None:

@@ -103,6 +103,11 @@ class Screen:
     def close(self) -> None:
         self.app.close(self)
 
+    def open_if_on_top(self, screen: "Screen") -> None:
+        """For a screen that was made in the background, while the player may have gone elsewhere."""
+        if self.app.top is self:
+            self.app.push(screen)
+
     def rebuild(self) -> None:
         self.widgets = []
         pygame.key.set_repeat(0)  # The widget that has the focus turns it on.

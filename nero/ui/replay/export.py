@@ -47,10 +47,10 @@ class GifDialog(Dialog):
 
     def _ask_path(self) -> None:
         def start(path: Path) -> None:
+            self.close()
             self.app.push(Progress(self.app, _TITLE, self._export(path), saved, "Stop, and write no file."))
 
         def saved(path: Path) -> None:
-            self.close()
             self.app.toast(f"Saved {path}")
 
         self.app.push(PickFile(self.app, _TITLE, (".gif",), start, save_as=self._replay.title))

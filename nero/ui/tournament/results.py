@@ -1,14 +1,12 @@
 """A tournament's standings, win matrix and matches. Any match opens as a replay."""
 
 import webbrowser
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pygame
 
 from nero.battle.publish import PAGE_FILE
-from nero.battle.replay import Replay
 from nero.battle.results import Results, Standing
 from nero.battle.tournament import replay_battle
 from nero.jit import Ints
@@ -116,13 +114,12 @@ class ResultsScreen(Screen):
         self.match = self._matches[0].value if self._matches else 0
 
     def _watch(self) -> None:
-        swapped = self._results.battles[self.match - 1].second == self.team
-
-        def show(replay: Replay) -> None:
-            if self.app.top is self:
-                self.app.push(ReplayScreen(self.app, replay, swapped=swapped))
-
-        self.app.in_background(partial(replay_battle, self._folder, self.match), show)
+        match = self.match
+        swapped = self._results.battles[match - 1].second == self.team
+        self.app.in_background(
+            lambda: ReplayScreen(self.app, replay_battle(self._folder, match), swapped=swapped),
+            self.open_if_on_top,
+        )
 
     def _draw_matrix(self, painter: Painter, box: Box) -> None:
         count = len(self._standings)

@@ -116,12 +116,14 @@ class TournamentScreen(Screen):
         self.app.push(PickFile(self.app, "Choose a folder of teams", (), self._use_folder))
 
     def _browse_results(self) -> None:
-        def show(folder: Path) -> None:
-            self.app.push(ResultsScreen(self.app, folder, read_results(folder)))
+        def read(folder: Path) -> None:
+            self.app.in_background(
+                lambda: ResultsScreen(self.app, folder, read_results(folder)), self.open_if_on_top
+            )
 
         if (own := self.app.library.home / "tournaments").is_dir():
             self.app.folder = own
-        self.app.push(PickFile(self.app, "Choose a folder of results", (), show))
+        self.app.push(PickFile(self.app, "Choose a folder of results", (), read))
 
     def _start(self) -> None:
         def show(results: ResultsScreen) -> None:
