@@ -156,12 +156,10 @@ def start_session(
     settings: Settings = PRESETS["default"],
     robots: int = USUAL_ROBOTS,
 ) -> Session:
-    """With no level, a team returns to its last drill. A large team gets more robots, and loses no brain."""
+    """With no level, a team returns to its last drill. A large team gets a robot for each brain."""
     seed = random.randrange(2**31) if seed is None else seed
     if team:
-        brains = len(team.brains)
-        spare = max(min(settings.spare_brains, brains - robots), brains - MAX_ROBOTS, 0)
-        settings, robots = replace(settings, spare_brains=spare), max(robots, brains - spare)
+        robots = min(max(robots, len(team.brains) - settings.spare_brains), MAX_ROBOTS)
     level = level or _last_drill(app, team)
     trainer = Trainer(level, team, seed=seed, robots=robots, settings=settings, library=app.library)
     fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
