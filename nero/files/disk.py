@@ -59,7 +59,7 @@ def check_writable(path: Path) -> None:
     """Fail now rather than after the long job whose result goes to `path`."""
     with explained(path, "cannot be saved"):
         target = _target_of(path)
-        folder = next(above for above in target.parents if above.exists())
+        folder = next(filter(Path.exists, target.parents), target.parent)  # Not even its drive may exist.
         with tempfile.TemporaryDirectory(prefix=".nero-", dir=folder) as trial:  # Asking can mislead.
             Path(trial, target.name).touch()
 
