@@ -1,6 +1,9 @@
 """Territory orders, replays, network battles and tournaments, played by input events."""
 
+import errno
+import os
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -191,3 +194,14 @@ def test_a_folder_plays_a_tournament_and_a_match_is_watched(driver, menu, tmp_pa
     assert (driver.app.library.home / "tournaments" / "class on Pit" / "results.html").is_file()
     driver.follow(("Back", "Open results…", "class on Pit", "Use this folder", "Watch"))
     assert set(driver.screen.display.names) == {"Anna", "<b>Ben"}
+
+
+def test_a_private_library_gives_tournaments_a_message(driver, menu, monkeypatch):
+    def stat(path, real=os.stat, **options):
+        if "tournaments" in Path(str(path)).parts:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, **options)
+
+    monkeypatch.setattr(os, "stat", stat)
+    driver.follow(("Tournament", "Open results…", "Cancel", "Start"))
+    driver.wait(lambda: driver.sees("Permission denied"))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nero.errors import NeroError
+from nero.files.disk import contents_of
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -34,7 +35,7 @@ class PickFile(Dialog):
         super().__init__(app, title)
         self._suffixes, self._action, self._saving = suffixes, action, save_as is not None
         self._name = "".join("_" if c in '/\\:*?"<>|' else c for c in save_as or "")
-        self._rows = self._list(app.folder) if app.folder.is_dir() else []
+        self._rows = self._list(app.folder) if contents_of(app.folder) else []
 
     def build(self, area: Box) -> None:
         body = self.frame(560, 392)

@@ -9,6 +9,7 @@ import pygame
 from nero.battle.publish import PAGE_FILE
 from nero.battle.results import Results, Standing
 from nero.battle.tournament import replay_battle
+from nero.files.disk import is_file
 from nero.jit import Ints
 from nero.ui.app import App
 from nero.ui.field.art import SIDE_COLOURS
@@ -44,7 +45,7 @@ class ResultsScreen(Screen):
             "Open page",
             lambda: webbrowser.open(page.as_uri()),
             tip,
-            enabled=page.is_file(),
+            enabled=is_file(page),
         )
         Label(
             self, bar, str(self._folder), theme.MUTED, size=12, tip="The page and the spreadsheets are here."

@@ -9,6 +9,7 @@ from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
 from nero.battle.results import read_results
 from nero.battle.tournament import Tournament, files_in
+from nero.files.disk import contents_of
 from nero.files.library import Entry, team_entry
 from nero.files.naming import safe_stem
 from nero.ui.app import App
@@ -121,7 +122,7 @@ class TournamentScreen(Screen):
                 lambda: ResultsScreen(self.app, folder, read_results(folder)), self.open_if_on_top
             )
 
-        if (own := self.app.library.home / "tournaments").is_dir():
+        if contents_of(own := self.app.library.home / "tournaments"):
             self.app.folder = own
         self.app.push(PickFile(self.app, "Choose a folder of results", (), read))
 
