@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from magent2.environments import battle_v4
 
 from nero.env import array_env, parallel_env
 
@@ -18,9 +17,9 @@ TABLES = 64
 PEER_MAP = 25  # It then has 2 x 20 agents.
 
 
-def array_steps(level: str) -> Iterator[int]:
+def array_steps(level: str, robots: int | None = None) -> Iterator[int]:
     """Yields the number of agents that each step moved."""
-    env = array_env(level)
+    env = array_env(level, robots=robots)
     tables = np.random.default_rng(0).uniform(-1, 1, (TABLES, env.agents, len(env.output_names)))
     env.reset(seed=0)
     for actions in itertools.cycle(tables):
@@ -42,13 +41,19 @@ def dictionary_steps(env) -> Iterator[int]:
         yield agents
 
 
+def peer_steps() -> Iterator[int]:
+    from magent2.environments import battle_v4  # The other benchmarks that step environments do without it.
+
+    return dictionary_steps(battle_v4.parallel_env(map_size=PEER_MAP))
+
+
 CASES: dict[str, Callable[[], Iterator[int]]] = {
     "array_env seek": lambda: array_steps("seek"),
     "array_env wall": lambda: array_steps("wall"),
     "array_env open (battle)": lambda: array_steps("open"),
     "parallel_env seek": lambda: dictionary_steps(parallel_env("seek")),
     "parallel_env open (battle)": lambda: dictionary_steps(parallel_env("open")),
-    "MAgent2 battle_v4": lambda: dictionary_steps(battle_v4.parallel_env(map_size=PEER_MAP)),
+    "MAgent2 battle_v4": peer_steps,
 }
 
 

@@ -5,6 +5,7 @@ NeroError.
 """
 
 import dataclasses
+import functools
 import math
 import numbers
 import os
@@ -22,6 +23,7 @@ from nero.arena.team import MAX_BRAINS, Team
 from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
 from nero.errors import NeroError, blaming
 from nero.files.disk import is_file
+from nero.files.home import home_folder
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team
@@ -38,12 +40,12 @@ Document = TypeVar("Document", Level, Plan)
 
 
 def load_level(level: LevelLike) -> Level:
-    return _checked(level) if isinstance(level, Level) else Library().level(_reference(level, "level"))
+    return _checked(level) if isinstance(level, Level) else _library().level(_reference(level, "level"))
 
 
 def load_team(team: TeamLike) -> Team:
     if not isinstance(team, Team):
-        return Library().team(_reference(team, "team"))
+        return _library().team(_reference(team, "team"))
     whole_number(f'The number of brains in "{team.name}"', len(team.brains), 1, MAX_BRAINS)
     return team
 
@@ -54,7 +56,7 @@ def save_team(team: TeamLike, path: PathLike | None = None, *, overwrite: bool |
     Unless `overwrite` says otherwise, a file is replaced and a team of the library is not.
     """
     if path is None:
-        return Library().save_team(load_team(team), bool(overwrite))
+        return _library().save_team(load_team(team), bool(overwrite))
     if overwrite is False and is_file(Path(path)):
         raise NeroError(f"{path}: this file exists, and overwrite is False")
     write_team(load_team(team), Path(path))
@@ -153,6 +155,13 @@ def whole_number(name: str, value: object, least: float = -math.inf, most: float
         return int(value)
     limits = f" from {least:,} to {most:,}" if math.isfinite(most) else ""
     raise NeroError(f"{name} must be a whole number{limits}, not {value!r}.")
+
+
+def _library() -> Library:
+    return _library_at(home_folder())
+
+
+_library_at = functools.cache(Library)  # To find a name again, it reads only the files that changed.
 
 
 def _reference(value: object, kind: str) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated, TypeAlias
 
 import numpy as np
+from msgspec import Meta
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND, Frame
@@ -24,16 +26,18 @@ from nero.workers import cores, run_jobs
 MAX_ROUNDS = 1_000_000
 _ROUNDS_PER_WORKER = 10  # Fewer would not repay starting it.
 
+Figure: TypeAlias = Annotated[int, Meta(ge=0, le=10**6)]  # Results also come from files and the network.
+
 
 @dataclass(frozen=True)
 class Result:
     winner: int | None  # The side; None for a draw.
-    standing: tuple[int, int]
-    ticks: int
-    score: tuple[int, int] | None = None  # Where it decides: for territory, or under rules that score damage.
+    standing: tuple[Figure, Figure]
+    ticks: Figure
+    score: tuple[Figure, Figure] | None = None  # Where it decides: in territory, or if rules score damage.
 
     def __post_init__(self) -> None:
-        if self.winner not in (0, 1, None):  # Results also come from files and from the network.
+        if self.winner not in (0, 1, None):
             raise ValueError("the winner must be side 0 or side 1")
 
 

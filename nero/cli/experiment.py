@@ -14,7 +14,7 @@ from nero.cli.options import (
     split_pair,
     workers_option,
 )
-from nero.cli.output import progress, report
+from nero.cli.output import progress, report, say
 from nero.errors import blaming
 from nero.files.schema import fold
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
@@ -84,8 +84,10 @@ def command(
             for _ in runs:
                 bar.update()
     finally:
-        if any(variant.curves for variant in experiment.variants):
+        if finished := sum(len(variant.curves) for variant in experiment.variants):
             write_findings(experiment, out)
+            if finished < experiment.runs:
+                say(f"{out} holds the {finished:,} of {experiment.runs:,} runs that finished.")
 
     rows = [(variant, variant.summary()) for variant in experiment.variants]
     report(

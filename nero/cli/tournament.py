@@ -45,18 +45,22 @@ def command(
     if tournament.discarded:
         say(f"{out} held {counted(tournament.discarded, 'battle')} that this tournament does not keep.")
     results = tournament.results
-    resumed = results.fought
-    with (
-        progress(len(results.battles), "battles", resumed) as bar,
-        closing(tournament.play(workers, scheduler)) as battles,
-    ):
-        for _ in battles:
-            bar.update()
+    resumed, total = results.fought, len(results.battles)
+    try:
+        with (
+            progress(total, "battles", resumed) as bar,
+            closing(tournament.play(workers, scheduler)) as battles,
+        ):
+            for _ in battles:
+                bar.update()
+    except KeyboardInterrupt:
+        say(f"{results.fought:,} of {total:,} battles are saved. The same command resumes the tournament.")
+        raise
     standings, labels = results.standings(), results.labels()
     facts = {
         "standings": standings,
         "skipped": results.skipped,
-        "battles": len(results.battles),
+        "battles": total,
         "resumed": resumed,
         "page": str(out / PAGE_FILE),
     }

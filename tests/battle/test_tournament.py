@@ -139,6 +139,9 @@ def test_any_match_replays_without_the_original_files(folder, tmp_path):
     write_results(results, tmp_path / "out")
     with pytest.raises(NeroError, match="ends differently"):
         replay_battle(tmp_path / "out", 1)
+    results.battles[0] = Battle(0, 1, 1, 0, Result(0, (1, 0), 10**18))
+    with pytest.raises(NeroError, match="ticks"):
+        write_results(results, tmp_path / "out")
 
 
 @pytest.mark.parametrize("name", ["standings.csv", "tournament.json"])

@@ -84,7 +84,8 @@ def test_an_interrupted_experiment_keeps_its_finished_runs(experiment, tmp_path,
         return [Mark(0.0, 0, 1, 6, 0)]
 
     monkeypatch.setattr(trials, "learning_curve", curve)
-    assert experiment().exit_code == 1
+    result = experiment()
+    assert result.exit_code == 1 and "1 of 2 runs" in result.stderr
     assert [row["seed"] for row in rows(tmp_path / "out" / "curves.csv")] == ["0"]
 
 
