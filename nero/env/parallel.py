@@ -54,16 +54,19 @@ class NeroParallelEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[ByAgent[Observations], ByAgent[float], ByAgent[bool], ByAgent[bool], Infos]:
         """An agent with no action stands still. The info of one that finishes says whether it `passed`."""
         arrays, names, alive = self.arrays, self.agents, self.arrays.alive
-        observations, *others = arrays.step(self._table(actions))
-        rewards, terminated, truncated = (
-            dict(zip(names, part[alive].tolist(), strict=True)) for part in others
-        )
+        step = arrays.step(self._table(actions))
+        terminated = dict.fromkeys(names, False)
+        truncated = terminated.copy()
         infos: Infos = {name: {} for name in names}
-        if len(finished := np.flatnonzero(alive ^ arrays.alive)):
+        if finished := (alive ^ arrays.alive).nonzero()[0].tolist():
             for row, passed in zip(finished, arrays.passed[finished].tolist(), strict=True):
-                infos[self.possible_agents[row]]["passed"] = passed
+                name = self.possible_agents[row]
+                terminated[name], truncated[name] = bool(step.terminated[row]), bool(step.truncated[row])
+                infos[name]["passed"] = passed
             self.agents = [name for name in names if not infos[name]]
-        return dict(zip(names, observations[alive], strict=True)), rewards, terminated, truncated, infos
+        observations = dict(zip(names, step.observations[alive], strict=True))
+        rewards = dict(zip(names, step.rewards[alive].tolist(), strict=True))
+        return observations, rewards, terminated, truncated, infos
 
     def render(self) -> NDArray[np.uint8] | None:
         return self.arrays.render()
@@ -77,7 +80,7 @@ class NeroParallelEnv(ParallelEnv):  # type: ignore[misc]
             raise NeroError("Actions go by the agent's name here. array_env takes an array.")
         table = np.zeros((len(self._rows), len(outputs)))
         try:
-            rows = [self._rows[name] for name in actions]
+            rows = np.fromiter(map(self._rows.__getitem__, actions), np.intp, len(actions))
             table[rows] = np.array(list(actions.values()), np.float64).reshape(len(rows), len(outputs))
         except KeyError as error:
             raise NeroError(f"There is no agent named {error}.") from None
