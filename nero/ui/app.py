@@ -78,7 +78,7 @@ class App:
         self._click_place = self.pointer
         self._click_screen: Screen | None = None
         self.jobs: deque[tuple[Future[Any], Callable[[Any], object]]] = deque()  # See `in_background`.
-        self._worker = ThreadPoolExecutor(1, "background")
+        self.worker = ThreadPoolExecutor(1, "background")  # One, so that no two jobs write a file at once.
         self._clock = pygame.Clock()
         self._layout = ((0, 0), 0.0)
         self._fit_window()
@@ -138,7 +138,7 @@ class App:
 
     def in_background(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
         """Do a job on another thread, and give `then` its result in a later frame. Quitting waits."""
-        self.jobs.append((self._worker.submit(job), then))
+        self.jobs.append((self.worker.submit(job), then))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -158,7 +158,7 @@ class App:
     def shut_down(self) -> None:
         while self.screens:
             self.screens.pop().closing()
-        self._worker.shutdown()
+        self.worker.shutdown()
         self.window.destroy()
 
     def next_frame(self) -> None:
@@ -252,9 +252,10 @@ class App:
             screen.render(painter)
         if self.time > self._toast_time + _TOAST:
             self.toast_text = ""
-        if self.toast_text:
+        if self.toast_text and self.top:
             box = self.area.middle(min(900, painter.text_width(self.toast_text) + 36), 34)
-            box.bottom = self.area.bottom - 136
+            box.bottom = self.top.toast_bottom
+            box.clamp_ip(self.area)
             painter.box(box, theme.RAISED, 17, border=theme.ACCENT)
             painter.text(box.inset(14, 0), self.toast_text, align="centre")
         if self.top:

@@ -1,3 +1,5 @@
+import threading
+
 import pygame
 import pytest
 
@@ -8,6 +10,7 @@ from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import AskText, Confirm, Message, Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
+from nero.ui.kit.progress import Progress
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import Slider
 from nero.ui.kit.speed import TickClock, speed_bar
@@ -184,6 +187,39 @@ def test_f1_lists_the_keys_and_controls_have_tooltips(driver, bench):
     assert driver.sees("Run exactly one tick")
     driver.press("F1")
     assert driver.screen is bench
+
+
+def test_f1_tells_of_sliders_only_where_there_are_some(driver, bench):
+    driver.press("F1")
+    assert driver.sees("Nudge a slider")
+    driver.open(MainMenu(driver.app))
+    driver.press("F1")
+    assert not driver.sees("Nudge a slider")
+
+
+def test_a_long_job_waits_for_a_stopped_one_to_tidy_up(driver, bench):
+    begun, released, events = threading.Event(), threading.Event(), []
+
+    def slow():
+        try:
+            begun.set()
+            released.wait()
+            yield 0, ""
+        finally:
+            events.append("tidied")
+
+    def quick():
+        events.append("started")
+        yield 1, ""
+        return "done"
+
+    driver.open(Progress(driver.app, "Slow", slow(), events.append, "?"))
+    begun.wait()
+    driver.click("Stop")
+    driver.open(Progress(driver.app, "Quick", quick(), events.append, "?"))
+    released.set()
+    driver.wait(lambda: driver.screen is bench)
+    assert events == ["tidied", "started", "done"]
 
 
 def test_settings_take_effect_and_persist(driver):

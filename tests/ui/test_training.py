@@ -12,7 +12,7 @@ from nero.training.checkpoints import MAX_CHECKPOINTS
 from nero.training.exam import examine
 from nero.training.trainer import Trainer
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Label, Paragraph, now
+from nero.ui.kit.widgets import Label, Panel, Paragraph, now
 from nero.ui.loading import LoadingScreen
 from nero.ui.menu import MainMenu
 from nero.ui.training.session import UNDO_DEPTH
@@ -139,6 +139,19 @@ def test_a_toast_stays_with_its_screen(driver, training):
     assert driver.sees("kept aside")
     driver.click("To battle")
     assert not driver.sees("kept aside")
+
+
+def test_a_toast_hides_neither_a_hint_nor_a_dialog(driver, training):
+    def last_panel():
+        return [widget.box for widget in driver.screen.widgets if isinstance(widget, Panel)][-1]
+
+    usual = training.toast_bottom
+    driver.slide("Approach flag", 1)
+    assert training.toast_bottom < last_panel().top < usual
+    driver.click("Undo")
+    assert training.toast_bottom == usual
+    driver.click("Set goal…")
+    assert driver.screen.toast_bottom < last_panel().top
 
 
 def test_a_clicked_robot_is_inspected_and_followed(driver, training):

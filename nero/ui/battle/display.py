@@ -96,7 +96,7 @@ class BattleDisplay:
         )
         Label(screen, strip.cut_left(clock.x - strip.x), lambda: now(self.caption), theme.MUTED)
         Button(screen, strip.cut_right(76), "Fit field", self.view.fit, "Show the whole field.", key="F")
-        tip = "Let the camera keep every robot in view, as closely as it can."
+        tip = "Keep the camera close, with every robot in view."
         Button(
             screen,
             strip.cut_right(76),

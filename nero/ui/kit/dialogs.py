@@ -38,6 +38,7 @@ class Dialog(Screen):
         )
         box = area.middle(width + 48, min(height + text_height + 128, area.h - 16))
         Panel(self, box, radius=12, border=theme.BORDER)
+        self.toast_bottom = box.top - theme.GAP
         body = box.inset(24, 20)
         Label(self, body.cut_top(28, 12), self.title, size=18, bold=True)
         if self.text:

@@ -1,8 +1,7 @@
-"""The dialog for a long job, which runs on a thread of its own."""
+"""The dialog for a long job, which runs in the background once any that was stopped has tidied up."""
 
 import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
@@ -28,9 +27,7 @@ class Progress(Dialog, Generic[T]):
         self._then, self._stop_tip = then, stop_tip
         self._share, self._status = 0.0, ""
         self._stop = threading.Event()
-        runner = ThreadPoolExecutor(1, "progress")
-        self.outcome = runner.submit(self._run, steps)
-        runner.shutdown(wait=False)
+        self.outcome = app.worker.submit(self._run, steps)
 
     def build(self, area: Box) -> None:
         body = self.frame(440, 44)

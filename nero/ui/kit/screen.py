@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _TIP_DELAY = 0.45  # Seconds for which the pointer must rest.
 _TIP_WIDTH = 280
+_TOAST_RISE = 136  # Clear of the charts or buttons along the foot of a screen.
 _KEY_NAMES = {pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc"}
 _NOWHERE = (-1, -1)
 
@@ -65,6 +66,7 @@ class Screen:
     gestures: tuple[tuple[str, str], ...] = ()  # What F1 lists beside the hotkeys: (input, effect).
 
     manager: UIManager
+    toast_bottom: int  # `build` raises it where a toast would hide something.
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -112,6 +114,7 @@ class Screen:
         self.widgets = []
         pygame.key.set_repeat(0)  # The widget that has the focus turns it on.
         self.manager = _Manager(self)
+        self.toast_bottom = self.app.area.bottom - _TOAST_RISE
         self.build(self.app.area)
 
     @property

@@ -145,10 +145,15 @@ class TournamentScreen(Screen):
     def _play(self, paths: list[Path], out: Path, level: Level) -> Steps[ResultsScreen]:
         yield 0, "Reading the teams…"
         tournament = Tournament(paths, out, level, rounds=self.rounds)
-        total = len(tournament.results.battles)
+        total, kept = len(tournament.results.battles), tournament.results.fought
+
+        def status(fought: int) -> tuple[float, str]:
+            return fought / total, f"{fought:,} of {total:,} battles fought"
+
+        yield status(kept)
         with closing(tournament.play()) as battles:
-            for fought, _ in enumerate(battles, tournament.results.fought + 1):
-                yield fought / total, f"{fought:,} of {total:,} battles fought"
+            for fought, _ in enumerate(battles, kept + 1):
+                yield status(fought)
         return ResultsScreen(self.app, tournament.out, tournament.results)
 
 

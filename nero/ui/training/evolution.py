@@ -17,7 +17,7 @@ from nero.ui.kit.widgets import Heading, Label, Section, TextEntry
 if TYPE_CHECKING:
     from nero.ui.training.screen import TrainingScreen
 
-_ROW_HEIGHT, _ROWS = 47, 6
+_ROW_HEIGHT, _ROWS = 47, 8  # The rows of the longest section.
 _TEAM_SIZES = {
     n: (str(n), f"A new team has {n} robots. More need a larger field.") for n in (50, 100, 200, 500)
 }
@@ -79,7 +79,7 @@ class EvolutionDialog(Dialog):
     def _build_form(self, box: Box) -> None:
         shown = [setting for setting in declarations() if setting.section == self._section]
         rows = (len(shown) + 1) // 2
-        columns, height = box.columns(2, 36), min(_ROW_HEIGHT, box.h // rows)
+        columns, height = box.columns(2, 24), min(_ROW_HEIGHT, box.h // rows)
         for index, setting in enumerate(shown):
             self._build_row(columns[index // rows].cut_top(height, 0), setting)
 

@@ -136,12 +136,14 @@ class TrainingScreen(Screen):
         return CONTROLS if self.driving else next(iter(_hints(self.session.level)), "")
 
     def _build_notice(self, field: Box) -> None:
+        self.toast_bottom = field.bottom - 24
         if not (text := self.notice()):
             return
         painter, button = self.app.painter, 116 if self.driving else 0
         width = min(field.w - 56 - button, painter.text_width(text) + 4)
         height = painter.paragraph_height(text, width)
         box = field.inset(0, 10).cut_bottom(height + 22).middle(width + button + 28, height + 22)
+        self.toast_bottom = box.top - theme.GAP
         colour = theme.ACCENT if self.driving else theme.WARNING
         row = Panel(self, box, border=colour).box.inset(theme.PADDING, 11)
         if self.driving:
