@@ -25,7 +25,7 @@ def unreadable_row(value: T, entry: Entry) -> Row[T]:
     return Row(value, entry.name, "cannot be read", entry.problem or "", theme.BAD)
 
 
-def _row(entry: Entry, detail: str) -> Row[Path]:
+def entry_row(entry: Entry, detail: str) -> Row[Path]:
     if entry.problem:
         return unreadable_row(entry.path, entry)
     details = entry.rules * (entry.rules != STANDARD.name), detail, "built in" * entry.shipped
@@ -47,12 +47,12 @@ def pick_or_browse(
 
 
 def pick_team(app: "App", use: Callable[[Team], object]) -> None:
-    rows = [_row(entry, f"{clock_text(entry.trained_seconds)} trained") for entry in app.library.teams()]
+    rows = [entry_row(entry, f"{clock_text(entry.trained_seconds)} trained") for entry in app.library.teams()]
     text = "It goes back to the drill that it was last in."
     pick_or_browse(app, "Load a team", text, rows, TEAM_SUFFIXES, lambda path: use(app.library.team(path)))
 
 
 def pick_level(app: "App", text: str, use: Callable[[Level], object]) -> None:
     entries = sorted(app.library.levels(), key=lambda entry: (entry.shipped, entry.is_arena))
-    rows = [_row(entry, "arena" if entry.is_arena else "drill") for entry in entries]
+    rows = [entry_row(entry, "arena" if entry.is_arena else "drill") for entry in entries]
     pick_or_browse(app, "Load a level", text, rows, (".toml",), lambda path: use(app.library.level(path)))

@@ -10,6 +10,7 @@ from nero.arena.level import Enemy, Level
 from nero.files.autosave import abandoned
 from nero.files.teams import write_team
 from nero.training.plan import read_plan
+from nero.ui.kit.widgets import Label
 from nero.ui.menu import MainMenu
 from nero.ui.recovery import offer_autosave
 from nero.ui.training.screen import TrainingScreen
@@ -183,6 +184,8 @@ def test_a_large_team_takes_the_field_and_loses_no_brain(driver, random_team, br
     team = random_team("Horde", brains)
     screen = driver.open(TrainingScreen(driver.app, team))
     assert screen.session.trainer.world.crew_size == robots
+    room = driver.find(f"0 / {brains}", Label).box.w
+    assert driver.app.painter.text_width(f"{brains} / {brains}", bold=True) <= room
     driver.press("Ctrl+S")
     driver.press("Enter")
     saved = driver.app.library.team("Horde")

@@ -25,10 +25,12 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Canvas, Heading, Label, Live, Panel, now
+from nero.ui.kit.widgets import Canvas, Heading, Label, Live, Panel, Section, now
 from nero.ui.kit.words import clock_text
 
 AFTERMATH_TICKS = EXPLOSION_TICKS + 10.0  # Between the last shot and the report.
+_NAME_SIZES = (16, 14, 12)  # A long name shrinks before it is cut short.
+
 GESTURES = (
     ("Click", "Follow a robot or, in a battle for territory, give an order."),
     ("Wheel", "Zoom at the pointer."),
@@ -42,7 +44,13 @@ def side_header(screen: Screen, box: Box, side: int, heading: Live[str], name: L
     icon = art.icon(art.SIDE_SHAPES[side], round(40 * screen.app.scale))
     Canvas(screen, header.cut_left(36), lambda painter, cell: painter.image(icon, cell.center))
     Heading(screen, header.cut_top(20, 0), heading)
-    Label(screen, header, name, art.hex_code(art.SIDE_COLOURS[side]), size=16, bold=True, tip=name)
+
+    def add_name() -> None:
+        width = partial(screen.app.painter.text_width, now(name), bold=True)
+        size = next((size for size in _NAME_SIZES if width(size) <= header.w), _NAME_SIZES[-1])
+        Label(screen, header, name, art.hex_code(art.SIDE_COLOURS[side]), size=size, bold=True, tip=name)
+
+    Section(screen, partial(now, name), add_name)
 
 
 class BattleDisplay:
@@ -74,7 +82,7 @@ class BattleDisplay:
 
     def build(self, screen: Screen, box: Box) -> Box:
         """Returns the field's box."""
-        width = 196 if box.w > 1200 else 164
+        width = 196 if box.w > 1200 else 176
         for team, cell in enumerate((box.cut_left(width), box.cut_right(width))):
             self._build_scoreboard(screen, Panel(screen, cell).inner, team)
         if self.orders:

@@ -23,6 +23,7 @@ from nero.ui.kit.progress import Progress, Steps
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Heading, Label, Panel
+from nero.ui.pickers import entry_row
 from nero.ui.tournament.results import ResultsScreen
 
 _ROUNDS = {n: (str(n), f"Each pair fights {2 * n} battles, half from each side.") for n in (1, 2, 5, 10)}
@@ -160,4 +161,4 @@ class TournamentScreen(Screen):
 def _row(entry: Entry, show_file: bool) -> Row[Path]:
     if entry.problem:
         return Row(entry.path, entry.path.name, "will be skipped", entry.problem, theme.BAD)
-    return Row(entry.path, entry.name, entry.path.name if show_file else "built in" * entry.shipped)
+    return entry_row(entry, entry.path.name * show_file)

@@ -128,7 +128,8 @@ class TrainingScreen(Screen):
             return stage + describe_goal(trainer.level)
 
         tip = "Robots whose last whole life met the goal. Newborns have had none, so an exam counts more."
-        Label(self, row.cut_right(56), count, theme.GOOD, bold=True, align="right", tip=tip)
+        widest = self.app.painter.text_width(" / ".join([str(trainer.population_size)] * 2), bold=True)
+        Label(self, row.cut_right(widest + theme.GAP), count, theme.GOOD, bold=True, align="right", tip=tip)
         Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
         Label(self, row, goal, bold=True, tip=goal)
 
