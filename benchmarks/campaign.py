@@ -1,7 +1,7 @@
 """Plays the whole campaign by its stored solutions, and by doing nothing, with the team carrying over.
 
-A mission is proven if its solution wins on 8 seeds in 10 and doing nothing never does. Seeds below 6000 are
-for tuning; the table in docs/campaign.md uses those from 6000.
+A mission is proven if its solution wins on 8 seeds in 10 and doing nothing never does. Seeds below 7000 are
+for tuning; the table in docs/campaign.md uses those from 7000.
 """
 
 import argparse
@@ -17,7 +17,7 @@ PROVEN_SHARE = 0.8
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--first-seed", type=int, default=6000)
+    parser.add_argument("--first-seed", type=int, default=7000)
     parser.add_argument("--stars", type=int, choices=(1, 2, 3), default=1, help="train on until so many")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)

@@ -6,12 +6,13 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.state import one_record
-from nero.arena.terrain import BOUNDARY_WALLS, Terrain
+from nero.arena.terrain import BOUNDARY_WALLS, Terrain, in_sight, length
 from nero.arena.world import World
-from nero.jit import Floats, Record, Records, kernel
+from nero.jit import Floats, Record, Records, int64, kernel
 from nero.training import rewards
+from nero.training.detours import Detours, detours_in, mark_tolls
 from nero.training.goals import GOAL, pack_goal
-from nero.training.paths import free_cells, path_cell, spread_distances
+from nero.training.paths import free_cells, path_cell, spread_distances, walking_distance
 
 DRILL = np.dtype(
     [
@@ -21,6 +22,7 @@ DRILL = np.dtype(
         ("forgetting", np.float64),
         ("path_cell", np.float64),
         ("flags", np.int64),  # The first rows of `targets` are flags and the rest enemies.
+        ("detour", np.uint8, (2,)),  # True or false, for each kind of walk.
         ("tick", np.int64),
         ("evaluations", np.int64),
     ],
@@ -33,8 +35,8 @@ STALE_WALK = 3  # Cells that an enemy may move before the walks to it are worked
 class Course:
     """What the kernels need to score a level: its goal and preferences, and the way to each target."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, with_detours: bool = False) -> None:
+        self.world, self._with_detours = world, with_detours
         self.drill = one_record(DRILL)
         self.follow_level()
 
@@ -50,13 +52,17 @@ class Course:
         shape = math.ceil(level.size[1] / cell), math.ceil(level.size[0] / cell)
         self.walks = np.full((2, *shape), np.inf)
         self._free = free_cells(world.terrain.walls, *shape, cell)
+        self._tolls = np.zeros(shape)
+        drill["detour"] = detours_in(level) if self._with_detours else Detours()
+        if drill["detour"].any():
+            mark_tolls(self._tolls, cell, world.robots, world.rules.gun_range, world.terrain)
         self._walked_to = self._enemy_places()
         self._find_walks(FLAG_WALKS, flags)
         self._find_walks(ENEMY_WALKS, self._walked_to)
 
     def follow_enemies(self) -> None:
         """Call now and then, so that walking distances keep up with enemies that move."""
-        if len(self.world.terrain.walls) > BOUNDARY_WALLS and len(self._walked_to):
+        if len(self._walked_to) and self._is_winding(ENEMY_WALKS):
             places = self.targets[self.drill["flags"][0] :]
             if np.abs(places - self._walked_to).max() > STALE_WALK * self.drill["path_cell"][0]:
                 self._walked_to = places.copy()
@@ -66,10 +72,13 @@ class Course:
         enemies = self.world.robots[self.world.crew_size :]
         return np.stack([enemies["x"], enemies["y"]], axis=1)
 
+    def _is_winding(self, kind: int) -> bool:
+        return len(self.world.terrain.walls) > BOUNDARY_WALLS or bool(self.drill["detour"][0, kind])
+
     def _find_walks(self, kind: int, targets: Floats) -> None:
-        terrain = self.world.terrain
-        if len(terrain.walls) > BOUNDARY_WALLS:
-            spread_distances(self.walks[kind], self._free, terrain, targets, self.drill["path_cell"][0])
+        if self._is_winding(kind):
+            tolls, cell = self._tolls * self.drill["detour"][0, kind], self.drill["path_cell"][0]
+            spread_distances(self.walks[kind], self._free, tolls, self.world.terrain, targets, cell)
 
 
 @kernel
@@ -90,14 +99,51 @@ def settle_tally(
     terrain: Terrain,
 ) -> None:
     """Close a tally, with the progress that the robot has made since it was opened."""
-    preferred, cell = drill.preferred, drill.path_cell
-    flags, enemies, band = (
-        targets[: drill.flags],
-        targets[drill.flags :],
-        rewards.CLOSE_ENOUGH * arena.robot_radius,
+    flags, enemies, preferred = targets[: drill.flags], targets[drill.flags :], drill.preferred
+    to_enemy = _progress(
+        drill, tally, robot, arena, enemies, walks, terrain, int64(ENEMY_WALKS), preferred.enemy
     )
-    to_enemy = rewards.progress(
-        tally, robot, enemies, terrain, walks[ENEMY_WALKS], cell, preferred.enemy, band
-    )
-    to_flag = rewards.progress(tally, robot, flags, terrain, walks[FLAG_WALKS], cell, preferred.flag, band)
+    to_flag = _progress(drill, tally, robot, arena, flags, walks, terrain, int64(FLAG_WALKS), preferred.flag)
     rewards.close_tally(tally, robot, arena, to_enemy, to_flag)
+
+
+@kernel
+def _progress(
+    drill: Record,
+    tally: Record,
+    robot: Record,
+    arena: Record,
+    targets: Floats,
+    walks: Floats,
+    terrain: Terrain,
+    kind: int,
+    wanted: float,
+) -> float:
+    """How much nearer to the preferred distance the robot's own movement brought it in this stretch.
+
+    Crediting progress, not distance, keeps the luck of the spawn spot and the enemy's moves out of the score.
+    """
+    if len(targets) == 0:
+        return 0.0
+    before, clear_before = _straight_distance(targets, terrain, tally.start_x, tally.start_y)
+    after, clear_after = _straight_distance(targets, terrain, robot.x, robot.y)
+    if drill.detour[kind] or not (clear_before and clear_after):
+        walk_before = walking_distance(walks[kind], drill.path_cell, tally.start_x, tally.start_y)
+        walk_after = walking_distance(walks[kind], drill.path_cell, robot.x, robot.y)
+        if walk_before + walk_after < math.inf:
+            before, after = walk_before, walk_after
+    band = rewards.CLOSE_ENOUGH * arena.robot_radius
+    nearer: float = max(abs(before - wanted), band) - max(abs(after - wanted), band)
+    # Without a cap, charging through fire would be paid its tolls.
+    return min(nearer, tally.ticks * arena.top_speed) if drill.detour[kind] else nearer
+
+
+@kernel
+def _straight_distance(targets: Floats, terrain: Terrain, x: float, y: float) -> tuple[float, bool]:
+    """To the nearest target, and whether that is in sight."""
+    nearest, least = 0, math.inf
+    for i in range(len(targets)):
+        distance = length(targets[i, 0] - x, targets[i, 1] - y)
+        if distance < least:
+            nearest, least = i, distance
+    return least, in_sight(terrain, x, y, targets[nearest, 0], targets[nearest, 1])

@@ -32,7 +32,7 @@ class Lives(Course):
         self.pages = np.zeros(brains, PAGE)
         self.pages["on_field"][: world.crew_size] = True
         self._lives = np.zeros(world.crew_size, LIFE)
-        super().__init__(world)
+        super().__init__(world, with_detours=True)
         self.drill["forgetting"] = forgetting
         self.restart_all()
 
@@ -113,7 +113,7 @@ def _live(
             elif not asks_to_reach(drill.goal) and drill.goal.hits == 0 and drill.lifetime < drill.goal.ticks:
                 life.passed = drill.goal.exists and unblemished(drill.goal, robot)
             if life.whole:
-                page.lives, page.passed = page.lives + 1, life.passed
+                page.lives, page.passed, page.unhit = page.lives + 1, life.passed, robot.hits_taken == 0
             _take_turns(drill, pages, robot)
             _begin_anew(drills, lives, body, arenas, robots, terrain, values, rng)
         else:

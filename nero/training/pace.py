@@ -1,17 +1,19 @@
 """How fast brains are replaced. The law of eligibility sets the fastest pace."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Goal, Level
-from nero.jit import Floats, Records, allocating_kernel
+from nero.jit import Floats, Records, allocating_kernel, kernel
 from nero.neat.methods import smallest_brood
 from nero.neat.population import ticks_between_replacements
 from nero.neat.settings import Settings
+from nero.training.detours import detours_in
 from nero.training.rewards import COMPONENTS
 from nero.training.scorebook import count_hopeless, count_proven
 
-TRADE_OFF_AGE = 0.4  # Lifetimes. A detour costs on one slider before it pays on another.
+TRADE_OFF_AGE = 0.4  # Lifetimes. A move may cost on one slider before it pays on another.
 TRIAL_LIFETIMES = 2.0  # After advice, in which every child is only nudged.
 UNTESTED_PATIENCE = 1 / 3  # Share of `patience` given to sliders that the goal does not test.
 TRIED_AT_LEAST = 0.6  # Share of the team. The first few to survive a whole life flatter the rest.
@@ -34,15 +36,20 @@ class Pace:
         waited = min(calm / (settings.patience * level.lifetime), 1.0)
         # In lifetimes. Coarse differences show within seconds; finer ones take whole lives to see.
         sliders = sliders_in_force(level)
-        trading_off = sum(weight != 0 for weight in sliders.values()) > 1
+        # On a detour, progress and Avoid fire agree from the start.
+        trading_off = sum(weight != 0 for weight in sliders.values()) - any(detours_in(level)) > 1
         first = max(settings.minimum_age, TRADE_OFF_AGE * trading_off)
         self.minimum_age = first + max(settings.patient_age - first, 0.0) * waited
         ticks = self.minimum_age * level.lifetime * TICKS_PER_SECOND
         self.births_per_tick = 1 / ticks_between_replacements(ticks, len(pages), settings.young_share)
-        self._pass_worth = worth_of_passing(level.goal, sliders, waited)
-        tried = max(int(np.count_nonzero(pages["lives"])), TRIED_AT_LEAST * len(pages))
-        self._pass_rate = int(np.count_nonzero(pages["passed"])) / tried
-        unrest = (1 - self._pass_rate * self._pass_worth) ** 2
+        # A robot that passed without a hit has done what Avoid fire asks, whatever the goal tests.
+        strict = level.goal and replace(level.goal, max_hits_taken=0)
+        self._worths = (
+            worth_of_passing(level.goal, sliders, waited),
+            worth_of_passing(strict, sliders, waited),
+        )
+        self._success = _team_success(pages, *self._worths)
+        unrest = (1 - self._success) ** 2
         settled = min(settings.settled_share / settings.young_share, 1.0)
         self._routine_share = settled + (1 - settled) * unrest
         self._settings = settings
@@ -53,7 +60,7 @@ class Pace:
         faithful = self._settings.faithful
         if self.on_trial:
             return np.full(len(pages), float(faithful > 0))
-        return _chances_by_success(pages, self._pass_rate, self._pass_worth, float(faithful))
+        return _chances_by_success(pages, self._success, *self._worths, float(faithful))
 
     def allows_birth(self, pages: Records, fitness: Floats, weights: Floats) -> bool:
         """Ask each time that a replacement is due, straight after judging."""
@@ -66,12 +73,29 @@ class Pace:
         return births > 0
 
 
+@kernel
+def _team_success(pages: Records, worth: float, worth_unhit: float) -> float:
+    """How far the tried brains do what is asked, from 0 to 1."""
+    tried = passed = unhit = 0
+    for page in pages:
+        tried, passed, unhit = (
+            tried + (page.lives > 0),
+            passed + page.passed,
+            unhit + (page.passed & page.unhit),
+        )
+    judged = max(tried, TRIED_AT_LEAST * len(pages))
+    return passed / judged * worth + unhit / judged * (worth_unhit - worth)
+
+
 @allocating_kernel
-def _chances_by_success(pages: Records, pass_rate: float, pass_worth: float, faithful: float) -> Floats:
-    """The untried are taken to be like the tried."""
+def _chances_by_success(
+    pages: Records, usual: float, worth: float, worth_unhit: float, faithful: float
+) -> Floats:
+    """The untried are taken to have the `usual` success."""
     chances = np.empty(len(pages))
     for i in range(len(pages)):
-        chances[i] = (pages[i].passed if pages[i].lives else pass_rate) * pass_worth * faithful
+        success = pages[i].passed * (worth_unhit if pages[i].unhit else worth)
+        chances[i] = (success if pages[i].lives else usual) * faithful
     return chances
 
 

@@ -34,8 +34,13 @@ def free_cells(walls: Floats, rows: int, columns: int, cell: float) -> Bools:
 
 
 @allocating_kernel
-def spread_distances(distances: Floats, free: Bools, terrain: Terrain, targets: Floats, cell: float) -> None:
-    """Fill `distances` with the walk from each cell to the nearest target; inf if there is no way."""
+def spread_distances(
+    distances: Floats, free: Bools, tolls: Floats, terrain: Terrain, targets: Floats, cell: float
+) -> None:
+    """Fill `distances` with the walk from each cell to the nearest target; inf if there is no way.
+
+    Each unit walked in a cell counts as 1 plus its toll.
+    """
     rows, columns = free.shape
     queue, queued = np.empty(rows * columns + 1, np.int64), np.zeros((rows, columns), np.bool_)
     head = tail = 0
@@ -59,7 +64,8 @@ def spread_distances(distances: Floats, free: Bools, terrain: Terrain, targets: 
             to_row, to_column = row + up, column + right
             if not (0 <= to_row < rows and 0 <= to_column < columns):
                 continue
-            distance = distances[row, column] + _STEP_LENGTHS[step] * cell
+            toll = (tolls[row, column] + tolls[to_row, to_column]) / 2
+            distance = distances[row, column] + _STEP_LENGTHS[step] * cell * (1 + toll)
             if distance >= distances[to_row, to_column] or not free[to_row, to_column]:
                 continue
             # A knight's move passes over two cells; for other steps these are its own ends.

@@ -1,6 +1,5 @@
 """The reward components, and how a robot earns each of them. Higher is always more of what the name says."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,7 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Rewards
 from nero.arena.state import FAR
-from nero.arena.terrain import Terrain, in_sight, length
 from nero.jit import Floats, Record, Records, kernel
-from nero.training.paths import walking_distance
 
 
 class Component(NamedTuple):
@@ -126,41 +123,3 @@ def credit_arrival(tally: Record, robot: Record, arena: Record, goal: Record, pr
     sums[FLAG] = goal.flag_within < FAR and preferred.flag <= goal.flag_within + band
     sums[HIT] = max(sums[HIT], robot.hits_scored * TICKS_PER_SECOND / robot.age)
     sums[AVOID] = sums[SPARE] = sums[SPIN] = 0.0
-
-
-@kernel
-def progress(
-    tally: Record,
-    robot: Record,
-    targets: Floats,
-    terrain: Terrain,
-    walks: Floats,
-    cell: float,
-    wanted: float,
-    band: float,
-) -> float:
-    """How much nearer to the preferred distance the robot's own movement brought it in this stretch.
-
-    Crediting progress, not distance, keeps the luck of the spawn spot and the enemy's moves out of the score.
-    """
-    if len(targets) == 0:
-        return 0.0
-    before, clear_before = _straight_distance(targets, terrain, tally.start_x, tally.start_y)
-    after, clear_after = _straight_distance(targets, terrain, robot.x, robot.y)
-    if not (clear_before and clear_after):
-        walk_before = walking_distance(walks, cell, tally.start_x, tally.start_y)
-        walk_after = walking_distance(walks, cell, robot.x, robot.y)
-        if walk_before + walk_after < math.inf:
-            before, after = walk_before, walk_after
-    return max(abs(before - wanted), band) - max(abs(after - wanted), band)
-
-
-@kernel
-def _straight_distance(targets: Floats, terrain: Terrain, x: float, y: float) -> tuple[float, bool]:
-    """To the nearest target, and whether that is in sight."""
-    nearest, least = 0, math.inf
-    for i in range(len(targets)):
-        distance = length(targets[i, 0] - x, targets[i, 1] - y)
-        if distance < least:
-            nearest, least = i, distance
-    return least, in_sight(terrain, x, y, targets[nearest, 0], targets[nearest, 1])

@@ -25,6 +25,7 @@ PAGE = np.dtype(
         ("judged", np.float64),  # Lifetimes scored since the scores were last wiped.
         ("lives", np.int64),  # Whole lives since birth.
         ("passed", np.bool_),  # Whether the last of them met the goal.
+        ("unhit", np.bool_),  # Whether it took no hit in that life.
         ("on_field", np.bool_),
         ("shelved_at", np.int64),  # Tick; the brain that has waited longest goes out next.
         ("disgrace", np.float64),  # Taken off its fitness for being like a smitten brain.
@@ -103,7 +104,13 @@ def find_pars(pages: Records, trust: float, means: Floats) -> Floats:
 
 @allocating_kernel
 def judge(
-    pages: Records, weights: Floats, minimum_age: float, settings: Records, means: Floats, fitness: Floats
+    pages: Records,
+    weights: Floats,
+    least_spreads: Floats,
+    minimum_age: float,
+    settings: Records,
+    means: Floats,
+    fitness: Floats,
 ) -> int:
     """Fill `fitness` (NaN for the young) and `means` (STRETCHES x components). Returns the number judged.
 
@@ -135,7 +142,7 @@ def judge(
 
     for component in range(COMPONENT_COUNT):
         mean, deviation = spread_of(pages, fitness, component)
-        scale = 1 / deviation if deviation else 0.0
+        scale = 1 / max(deviation, least_spreads[component]) if deviation else 0.0
         for i in range(len(pages)):
             pages[i].z[component] = (pages[i].lead[component] - mean) * scale * pages[i].belief
             fitness[i] += pages[i].z[component] * weights[component]

@@ -6,11 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from nero.arena.level import Level
 from nero.jit import Floats, Records
 from nero.neat.genome import Genome
 from nero.neat.population import Population
 from nero.training import scorebook
-from nero.training.rewards import COMPONENT_COUNT
+from nero.training.detours import LEAST_FIRE_SPREAD, detours_in
+from nero.training.rewards import AVOID, COMPONENT_COUNT, slider_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +30,27 @@ class Standings:
         self.pages = pages
         self.fitness = np.full(len(pages), np.nan)  # As of the last judging. NaN for the young.
         self.weights: Floats = np.zeros(COMPONENT_COUNT)  # The sliders.
+        self._least_spreads = np.zeros(COMPONENT_COUNT)
         self.minimum_age = 0.0  # Lifetimes.
         self._population = population
         self._means = np.zeros((scorebook.STRETCHES, COMPONENT_COUNT))
         pages["standing"] = scorebook.UNRANKED / 2 - np.arange(len(pages))  # A loaded team keeps its order.
 
+    def follow_sliders(self, level: Level) -> None:
+        self.weights = slider_weights(level)
+        self._least_spreads[AVOID] = LEAST_FIRE_SPREAD * any(detours_in(level))
+
     def judge(self) -> int:
         """Returns the number of brains that are old enough."""
         settings = self._population.packed
         return scorebook.judge(
-            self.pages, self.weights, self.minimum_age, settings, self._means, self.fitness
+            self.pages,
+            self.weights,
+            self._least_spreads,
+            self.minimum_age,
+            settings,
+            self._means,
+            self.fitness,
         )
 
     def mean_scores(self) -> tuple[float, ...]:

@@ -23,15 +23,16 @@ from nero.neat.population import Population, Scores
 from nero.neat.settings import PRESETS, Settings
 from nero.training import pace, scorebook
 from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
+from nero.training.detours import detours_in
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
 from nero.training.pace import Pace
-from nero.training.rewards import slider_weights, without_sliders
+from nero.training.rewards import without_sliders
 from nero.training.rivals import load_rivals
 from nero.training.standings import BrainReport, Standings
 
-MIN_ROBOTS, MAX_ROBOTS = 2, 1000
+MIN_ROBOTS, USUAL_ROBOTS, MAX_ROBOTS = 2, 50, 1000
 MILESTONE_BRAINS = 5  # Kept by each milestone.
 MAX_MILESTONE_BRAINS = 40
 SMITE_KIN_SHARE = 0.2
@@ -58,7 +59,7 @@ class Trainer:
         team: Team | None = None,
         *,
         seed: int = 0,
-        robots: int = 50,
+        robots: int = USUAL_ROBOTS,
         settings: Settings = PRESETS["default"],
         library: Library | None = None,
     ) -> None:
@@ -141,7 +142,7 @@ class Trainer:
             check_rules(self.team("in training"), level)
         self._rivals = load_rivals(level, self._library, self._rivals | self.sparring)
         self.level, self.population.wiring = level, wiring_for(level)
-        if without_sliders(level) != without_sliders(old) or restart:
+        if restart or (without_sliders(level), detours_in(level)) != (without_sliders(old), detours_in(old)):
             self._standings.judge()
             self._lay_out(restart or (level.name, level.size, level.vary) != (old.name, old.size, old.vary))
             scorebook.wipe(self._pages)
@@ -295,7 +296,7 @@ class Trainer:
             self.history.add_change(change)
         self._changed_at = change.seconds
         self._pace.on_trial = bool(change.lesson and change.lesson.advice and not change.lesson.start_over)
-        self._standings.weights = slider_weights(self.level)
+        self._standings.follow_sliders(self.level)
         self._set_pace()
 
     def _set_pace(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Enemy, Flag, Goal, Level, Variation, Wall
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall
 from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
@@ -29,6 +29,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         level = Level(
             rules=name,
             lifetime=1,
+            rewards=Rewards(approach_flag=1, avoid_fire=1),
             vary=Variation(walls=1),
             goal=Goal(reach="flag"),
             walls=(Wall((60, 50), (60, 70)),),

@@ -13,7 +13,7 @@ CELL = path_cell(Level().size, 1.0)
 def walks(walls, *targets):
     terrain, shape = make_terrain(Level(walls=walls), 20), (math.ceil(120 / CELL), math.ceil(160 / CELL))
     distances, free = np.empty(shape), free_cells(terrain.walls, *shape, CELL)
-    spread_distances(distances, free, terrain, np.array(targets, float), CELL)
+    spread_distances(distances, free, np.zeros(shape), terrain, np.array(targets, float), CELL)
     return lambda x, y: walking_distance(distances, CELL, float(x), float(y))
 
 

@@ -31,7 +31,7 @@ def book(*lives):
 def fitness_of(pages, *sliders, age=1.0, doubt=0.0, trust=1.0):
     fitness, means = np.zeros(len(pages)), np.zeros((STRETCHES, COMPONENT_COUNT))
     settings = pack(Settings(doubt=doubt, early_trust=trust, forgetting=FORGETTING))
-    judged = judge(pages, padded(sliders), age, settings, means, fitness)
+    judged = judge(pages, padded(sliders), padded(()), age, settings, means, fitness)
     assert judged == np.count_nonzero(~np.isnan(fitness))
     return fitness
 

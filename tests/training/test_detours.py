@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Wall
+from nero.files.library import Library
+from nero.neat.settings import Settings
+from nero.training.detours import Detours, detours_in
+from nero.training.exam import examine
+from nero.training.pace import Pace
+from nero.training.scorebook import PAGE
+from nero.training.trainer import Trainer
+from tests.training.test_rewards import AHEAD, first_life
+
+TURRET = Enemy("turret", (98, 75), heading=180)
+WARY = Rewards(approach_flag=1, avoid_fire=1)
+HALLWAYS = Level(
+    lifetime=3,
+    rewards=WARY,
+    flags=(Flag((116, 70)),),
+    enemies=(TURRET,),
+    walls=tuple(Wall((x1, y), (x2, y)) for x1, x2, y in ((58, 102, 60), (0, 160, 80))),
+)
+
+
+@pytest.mark.parametrize(
+    ("changes", "detours"),
+    [
+        ({}, Detours(to_flags=True)),
+        ({"rewards": Rewards(approach_enemy=0.2, avoid_fire=0.1)}, Detours(to_enemies=True)),
+        ({"rewards": Rewards(approach_flag=1)}, Detours()),
+        ({"rewards": Rewards(approach_enemy=-1, avoid_fire=1)}, Detours()),
+        ({"rewards": replace(WARY, flag_distance=20)}, Detours()),
+        ({"enemies": (replace(TURRET, armed=False),)}, Detours()),
+        ({"enemies": (replace(TURRET, sweep="tracking"),)}, Detours()),
+    ],
+)
+def test_only_a_wary_approach_past_a_sweeping_turret_is_a_detour(changes, detours):
+    assert detours_in(replace(HALLWAYS, **changes)) == detours
+
+
+def test_making_for_the_safe_hallway_is_progress_only_while_avoid_fire_is_up():
+    def lead_of_the_swerve(level):
+        swerve, charge = (
+            first_life(level, AHEAD, (35, 68, heading))["approach_flag"] for heading in (-30, 0)
+        )
+        return swerve - charge
+
+    assert lead_of_the_swerve(HALLWAYS) > 0.1
+    assert lead_of_the_swerve(replace(HALLWAYS, rewards=Rewards(approach_flag=1))) < 0
+
+
+def test_a_charge_through_fire_earns_no_more_than_top_speed():
+    assert 0.5 < first_life(HALLWAYS, AHEAD, (80, 70, 0))["approach_flag"] <= 1.1
+
+
+def test_raising_avoid_fire_wipes_the_scores_of_the_old_way_and_moving_it_further_does_not():
+    trainer = Trainer(replace(HALLWAYS, rewards=Rewards(approach_flag=1)))
+    for rewards, wiped in ((WARY, True), (replace(WARY, avoid_fire=0.5), False)):
+        trainer.run(90)
+        trainer.edit(replace(HALLWAYS, rewards=rewards))
+        assert all(trainer.report(robot).rank is None for robot in range(50)) == wiped
+
+
+def test_passing_unhit_counts_as_full_success_though_the_goal_allows_hits():
+    pages, pace = np.zeros(2, PAGE), Pace()
+    pages["lives"], pages["passed"], pages["unhit"] = 1, True, (True, False)
+    pace.update(Settings(faithful=1), replace(HALLWAYS, goal=Goal(reach="flag")), pages, 0.0)
+    assert pace.gentleness(pages).tolist() == [1, 0.25]
+
+
+def test_teams_learn_to_reach_a_turret_with_few_hits():
+    level, results = Library().level("dodge"), []
+    for seed in range(5):
+        trainer = Trainer(level, seed=seed)
+        trainer.run(240 * 30)
+        results.append(examine(trainer.team(""), level))
+    assert np.median([result.passed for result in results]) >= 40
+    assert np.median([result.hits_taken for result in results]) <= 20  # A seek team takes about 37.
