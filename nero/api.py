@@ -30,7 +30,7 @@ from nero.files.teams import write_team
 from nero.training import exam
 from nero.training.exam import ExamResult
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, change_settings, preset_named, read_plan
-from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 
 PathLike: TypeAlias = str | os.PathLike[str]
 LevelLike: TypeAlias = Level | PathLike
@@ -72,7 +72,7 @@ class Training:
         team: TeamLike | None = None,
         *,
         seed: int = 0,
-        robots: int = 50,
+        robots: int = USUAL_ROBOTS,
         method: str | None = None,
         preset: str = "default",
         settings: SettingChanges | None = None,

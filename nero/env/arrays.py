@@ -15,6 +15,7 @@ from nero.env.episodes import BattleEpisode, DrillEpisode
 from nero.errors import NeroError
 from nero.jit import Bools, Floats, Records, kernel
 from nero.training.rivals import load_rivals
+from nero.training.trainer import USUAL_ROBOTS
 
 if TYPE_CHECKING:
     from nero.ui.viewer import Viewer
@@ -145,7 +146,7 @@ def array_env(
         return ArrayEnv(partial(BattleEpisode, field, rival), render_mode)
     if rival:
         raise NeroError("Only a battle has an opponent. A drill takes rivals from its level.")
-    count = whole_number("robots", 50 if robots is None else robots, 1, MAX_BRAINS)
+    count = whole_number("robots", USUAL_ROBOTS if robots is None else robots, 1, MAX_BRAINS)
     return ArrayEnv(partial(DrillEpisode, field, count, load_rivals(field, None)), render_mode)
 
 

@@ -21,7 +21,7 @@ from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
 from nero.training.lessons import MAX_RECORDINGS, Lesson
 from nero.training.rivals import load_rivals
-from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 
 PLAN_FORMAT = 1
 MAX_STAGES = 2000
@@ -68,7 +68,7 @@ class Plan(Part, frozen=True):
     name: Name = ""
     team: Reference = ""  # To start from; random brains if absent.
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0  # Any integer of TOML's.
-    robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = 50
+    robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = USUAL_ROBOTS
     preset: Literal["default", "paper"] = "default"
     settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
 

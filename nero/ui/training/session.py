@@ -20,12 +20,11 @@ from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
 from nero.training.rivals import load_rivals
 from nero.training.runlog import keep_log
-from nero.training.trainer import MAX_ROBOTS, Snapshot, Trainer
+from nero.training.trainer import MAX_ROBOTS, USUAL_ROBOTS, Snapshot, Trainer
 from nero.ui.app import App
 from nero.ui.training.text_buffer import TextBuffer
 
 FIRST_LEVEL = "seek"
-USUAL_ROBOTS = 50
 UNDO_DEPTH = 100
 AUTOSAVE_INTERVAL = 15.0  # Real seconds.
 
