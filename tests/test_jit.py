@@ -4,27 +4,22 @@ import pkgutil
 import subprocess
 import sys
 
-import numba
 import pytest
 from numba.extending import is_jitted
 
 import nero
-from nero.training.warmup import warm_up
+from nero.jit import Bools, Floats, Ints, Records
 
 
 def test_no_plain_kernel_is_handed_an_array_that_it_would_never_free():
-    warm_up()
     names = [module.name for module in pkgutil.walk_packages(nero.__path__, "nero.")]
     modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
     wrappers = [
         value for module in modules for value in vars(module).values() if hasattr(value, "__wrapped__")
     ]
     kernels = list(filter(is_jitted, wrappers + [wrapper.__wrapped__ for wrapper in wrappers]))
-    makers = {
-        kernel.__name__
-        for kernel in kernels
-        if any(isinstance(call.return_type, numba.types.Array) for call in kernel.nopython_signatures)
-    }
+    returns = {kernel.__name__: kernel.py_func.__annotations__["return"] for kernel in kernels}
+    makers = {name for name, hint in returns.items() if hint in (Bools, Floats, Ints, Records)}
     plain = [kernel for kernel in kernels if not kernel.targetoptions["_nrt"]]
     assert "list_hidden" in makers and "decide" in [kernel.__name__ for kernel in plain]
     assert [kernel for kernel in plain if makers & set(kernel.py_func.__code__.co_names)] == []
