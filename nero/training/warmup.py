@@ -57,5 +57,6 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         report(next(steps))
     recorder = Recorder(Level())
     recorder.step(1.0, 0.0, False)
-    Examples([recorder.recording("")]).fit(make_genome(()), 1, 0.1, 1.0, np.random.default_rng(0))
+    examples = Examples([recorder.recording("")])
+    examples.matched(examples.fit(make_genome(()), 1, 0.1, 1.0, np.random.default_rng(0)))
     report(1.0)

@@ -4,21 +4,26 @@ The loss at an output is the integral of (squash(total) - wanted) over its total
 least where the two agree; unlike it, it still has a slope where an output is saturated, as many are.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nero.jit import Floats, Ints, Records, allocating_kernel
+from nero.jit import Floats, Ints, Records, allocating_kernel, kernel
 from nero.neat.genome import Genome
 from nero.neat.network import LAYERED, Networks, squash
+
+MOMENTUM, STEADYING = 0.8, 0.95  # Adam's two rates of decay.
+SOFTENING = 0.1  # Adam's epsilon. It is large, so that a faint gradient takes a small step.
 
 
 class Unrolled(NamedTuple):
     """A compiled network (see `nero.neat.network`), with the gene behind each of its links."""
 
     neurons: Records
-    sources: Ints
-    genes: Ints
+    sources: NDArray[np.uint32]  # Unsigned, so that indexing by them needs no test for a negative.
+    genes: NDArray[np.uint32]
 
 
 def unroll(genome: Genome, inputs: int, outputs: int) -> Unrolled:
@@ -27,7 +32,36 @@ def unroll(genome: Genome, inputs: int, outputs: int) -> Unrolled:
     networks = Networks([numbered], 0, inputs, outputs, LAYERED)
     neurons = networks.neurons[0, : networks.shapes["neurons"][0]]
     links = networks.links[0, : neurons["end"][-1]]
-    return Unrolled(neurons, links["source"].astype(np.int64), links["weight"].astype(np.int64))
+    return Unrolled(neurons, links["source"].copy(), links["weight"].astype(np.uint32))
+
+
+@allocating_kernel
+def descend(
+    network: Unrolled,
+    weights: Floats,
+    decay: Floats,
+    senses: Floats,
+    wanted: Floats,
+    batches: Ints,
+    rate: float,
+) -> None:
+    """Move `weights` by a step of Adam for each batch of spans, at a rate that falls to nothing."""
+    mean, square, gradient = np.zeros(len(weights)), np.zeros(len(weights)), np.zeros(len(weights))
+    for step in range(len(batches)):
+        for gene in range(len(weights)):
+            gradient[gene] = decay[gene] * weights[gene]
+        backpropagate(network, weights, senses, wanted, batches[step], gradient)
+        stride = rate * (1 - step / len(batches)) / (1 - MOMENTUM ** (step + 1.0))
+        filled = 1 - STEADYING ** (step + 1.0)
+        for gene in range(len(weights)):
+            mean[gene] += (1 - MOMENTUM) * (gradient[gene] - mean[gene])
+            square[gene] += (1 - STEADYING) * (gradient[gene] ** 2 - square[gene])
+            weights[gene] -= stride * mean[gene] / (math.sqrt(square[gene] / filled) + SOFTENING)
+
+
+@kernel
+def _links_into(neurons: Records, neuron: int) -> range:
+    return range(neurons[neuron - 1].end if neuron else np.uint32(0), neurons[neuron].end)
 
 
 @allocating_kernel
@@ -50,12 +84,10 @@ def backpropagate(
         for tick in range(end - first):
             for place in range(inputs):
                 values[tick, place] = senses[first + tick, place]
-            link = 0
             for i in range(count):
                 total = 0.0
-                while link < neurons[i].end:
+                for link in _links_into(neurons, i):
                     total += weights[genes[link]] * values[tick, sources[link]]
-                    link += 1
                 place = neurons[i].place
                 values[tick, place] = values[tick + 1, place + count] = squash(total)
                 square = min(total * total, 9.0)
@@ -69,7 +101,8 @@ def backpropagate(
                 if place - inputs < wanted.shape[1] and first + tick >= scored:
                     outputs[tick, place - inputs] = values[tick, place]
                     error += values[tick, place] - wanted[first + tick, place - inputs]
-                for link in range(np.int64(neurons[i - 1].end) if i else 0, np.int64(neurons[i].end)):
+                for link in _links_into(neurons, i):
                     gradient[genes[link]] += error * values[tick, sources[link]]
-                    blame[tick, sources[link]] += error * weights[genes[link]]
+                    if sources[link] >= inputs:
+                        blame[tick, sources[link]] += error * weights[genes[link]]
     return outputs

@@ -9,13 +9,11 @@ from nero.arena.rules import Rules
 from nero.jit import Bools, Floats
 from nero.neat.advice_genes import level_rules
 from nero.neat.genome import FIRST_OUTPUT, MAX_LINKS, MAX_WEIGHT, Genome, make_genome
-from nero.training.demonstration.backprop import backpropagate, unroll
+from nero.training.demonstration.backprop import backpropagate, descend, unroll
 from nero.training.demonstration.recording import ACTIONS, DRIVE, FIRE, TURN, Recording
 
 BATCH = 96  # Ticks run through the network for one step of the fit.
 WINDOW, RUN_IN = 4, 4  # A network with memory is scored on a few ticks, after a few more to fill it.
-MOMENTUM, STEADYING = 0.8, 0.95  # Adam's two rates of decay.
-SOFTENING = 0.1  # Adam's epsilon. It is large, so that a faint gradient takes a small step.
 # Pulls weights to 0 where the examples leave them free, so that old habits do not return off the path shown.
 DECAY = 0.02
 TOLERANCE = 0.2  # An action is matched if drive and turn are both this close, and fire is the same.
@@ -79,14 +77,9 @@ class Examples:
         )
         weights = genome["weight"].copy()
         decay = DECAY * self._in_question(genome)
-        mean, square = np.zeros((2, len(genome)))
-        for step, spans in enumerate(np.stack([first, scored, end], axis=2), 1):
-            gradient = decay * weights
-            backpropagate(network, weights, self.senses, self.actions, spans, gradient)
-            mean += (1 - MOMENTUM) * (gradient - mean)
-            square += (1 - STEADYING) * (gradient**2 - square)
-            stride = rate * (1 - (step - 1) / steps) / (1 - MOMENTUM**step)
-            weights -= stride * mean / (np.sqrt(square / (1 - STEADYING**step)) + SOFTENING)
+        descend(
+            network, weights, decay, self.senses, self.actions, np.stack([first, scored, end], axis=2), rate
+        )
         genome["weight"] += share * (weights - genome["weight"])
         # Mutation will set the leveller's links back, so what the fit made of them moves to the bias links.
         fitted, bias = genome["weight"].copy(), self.rules.input_names.index("bias")
