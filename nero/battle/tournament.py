@@ -55,7 +55,7 @@ class Tournament:
     ) -> None:
         self.out = out
         self._squads: list[Team] = []
-        self._copies: dict[Path, bytes] = {}  # Of the squads, to be written when play begins.
+        self._copies: dict[Path, bytes] = {}  # Of the squads and the archive, to be written when play begins.
         entrants, skipped = [], []
         for path in paths:
             try:
@@ -70,7 +70,7 @@ class Tournament:
             for (i, first), (j, second) in itertools.permutations(enumerate(entrants), 2)
         ]
         self.results = Results(__version__, level, entrants, skipped, battles)
-        self.discarded = 0  # Battles recorded in `out` that are no part of this tournament.
+        self.archive: Path | None = None  # Where `play` keeps the earlier results, if it would lose some.
         self._resume()
 
     def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[Battle, None, None]:
@@ -119,7 +119,16 @@ class Tournament:
             results.battles = [
                 replace(battle, result=known.get(_identity(results, battle))) for battle in results.battles
             ]
-        self.discarded = max(0, earlier.fought - results.fought)
+        if earlier.fought > results.fought:
+            self._archive(earlier, present)
+
+    def _archive(self, earlier: Results, names: Sequence[str]) -> None:
+        folders = (self.out / f"earlier {number}" for number in itertools.count(1))
+        self.archive = next(folder for folder in folders if not folder.exists())
+        squads = (_squad_path(self.out, entrant) for entrant in earlier.entrants)
+        for path in (*filter(Path.exists, squads), *(self.out / name for name in names)):
+            with explained(path, "cannot be read"):
+                self._copies[self.archive / path.relative_to(self.out)] = path.read_bytes()
 
     def _save(self) -> float:
         """Returns when the next save is due."""

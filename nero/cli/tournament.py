@@ -8,7 +8,7 @@ from nero.battle.publish import PAGE_FILE
 from nero.battle.tournament import Tournament, files_in
 from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.options import PATH, folder_option, json_option, scheduler_option, seed_option, workers_option
-from nero.cli.output import counted, progress, report, say
+from nero.cli.output import progress, report, say
 from nero.files.library import team_entry
 
 
@@ -42,8 +42,8 @@ def command(
         level_ref, territory, [team.rules for team in map(team_entry, files) if not team.problem]
     )
     tournament = Tournament(files, out, level, rounds=rounds, seed=seed)
-    if tournament.discarded:
-        say(f"{out} held {counted(tournament.discarded, 'battle')} that this tournament does not keep.")
+    if tournament.archive:
+        say(f"{out} holds battles that are no part of this tournament; see {tournament.archive} for those.")
     results = tournament.results
     resumed, total = results.fought, len(results.battles)
     try:

@@ -87,7 +87,22 @@ def test_the_command_ranks_teams_skips_bad_files_and_keeps_names_as_text(folder,
     assert texts >= set(NAMES)
     assert not tags & {"script", "link", "img"}
     assert nero(*command).stderr == ""
-    assert "held 12 battles that" in nero(*command, "--seed", 1).stderr
+
+
+def test_results_that_a_run_would_drop_are_kept_in_a_folder_inside(folder, tmp_path):
+    out = tmp_path / "out"
+    played(folder, "out")
+    second, _ = played(folder, "out", rounds=2)
+    assert not (out / "earlier 1").exists()
+    (folder / "0.json").unlink()
+    played(folder, "out")
+    write_level(BRAWL, tmp_path / "brawl")
+    done = nero(
+        "tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1, "--seed", 1
+    )
+    assert "earlier 2" in done.stderr
+    assert read_results(out / "earlier 1") == second and read_results(out / "earlier 2").fought == 6
+    assert replay_battle(out / "earlier 1", 1)
 
 
 def test_a_long_list_of_matches_is_cut_short_on_the_page_alone(folder, tmp_path, monkeypatch):
