@@ -76,7 +76,7 @@ class Examples:
             np.minimum(scored + window, self._ends[life]),
         )
         weights = genome["weight"].copy()
-        decay = DECAY * self._in_question(genome)
+        decay = np.where(self._in_question(genome), DECAY, 0.0)
         descend(
             network, weights, decay, self.senses, self.actions, np.stack([first, scored, end], axis=2), rate
         )

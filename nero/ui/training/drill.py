@@ -79,7 +79,7 @@ class MoreRewardsDialog(Dialog):
 
     def build(self, area: Box) -> None:
         session = self._session
-        body = self.frame(540, 214)
+        body = self.frame(540, 118 + len(PENALTIES) * (SLIDER_HEIGHT + 12))
         row = body.cut_bottom(theme.BUTTON_HEIGHT, 20)
         Label(self, row.cut_left(70), "Layout")
         choices(
