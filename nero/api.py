@@ -144,6 +144,7 @@ def fight(
 ) -> SeriesResult:
     """Battles between two teams, which swap sides every round. `workers=None` uses every core."""
     rounds, seed = whole_number("rounds", rounds, 1, MAX_ROUNDS), whole_number("seed", seed)
+    workers = None if workers is None else whole_number("workers", workers, 1)
     teams = load_team(first), load_team(second)
     arena = load_level(usual_arena([team.rules for team in teams]) if level is None else level)
     return play_series(teams, arena, rounds, seed, workers=workers)

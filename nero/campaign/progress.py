@@ -1,6 +1,5 @@
 """The player's campaign on disk: the stars earned, and for each mission the team as left and as it won."""
 
-import difflib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,6 @@ from msgspec import Meta
 from nero.arena.level import Name, Part
 from nero.arena.team import Team
 from nero.campaign.mission import Mission
-from nero.errors import NeroError
 from nero.files.disk import contents_of, is_file
 from nero.files.documents import read_toml, write_toml
 from nero.files.home import locked
@@ -21,7 +19,6 @@ from nero.files.teams import read_team, write_team
 PROGRESS_FORMAT = 1
 MAY_SKIP = 1  # Missions that can be left unwon, so that one hard mission does not end the campaign.
 _FOLDER = "campaign"
-_SLIP_LIKENESS = 0.8  # On difflib's scale: one letter wrong in five.
 
 
 class Progress(Part, frozen=True):
@@ -90,14 +87,9 @@ class Campaign:
                 self._stars[mission.key] = stars
 
     def _stored_stars(self) -> dict[str, int]:
-        """Those of missions that this install lacks are kept, unless the key looks like a slip."""
+        """Those of missions that this install lacks, such as a teacher's own, are kept."""
         keys = {fold(mission.key): mission.key for mission in self.missions}
-        stars = {keys.get(fold(key), key): earned for key, earned in read_progress(self._path).stars.items()}
-        unwon = [key for key in keys.values() if key not in stars]
-        for key in sorted(stars.keys() - keys.values()):
-            if near := difflib.get_close_matches(key, unwon, n=1, cutoff=_SLIP_LIKENESS):
-                raise NeroError(f'{self._path}: unknown mission "{key}"; did you mean "{near[0]}"?')
-        return stars
+        return {keys.get(fold(key), key): earned for key, earned in read_progress(self._path).stars.items()}
 
     def _winner_path(self, mission: Mission) -> Path:
         return self._folder / "winners" / f"{mission.key}.json"

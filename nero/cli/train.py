@@ -11,14 +11,14 @@ from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, nu
 from nero.cli.output import progress, report, say
 from nero.errors import NeroError, blaming
 from nero.files.disk import check_writable, is_file
-from nero.files.library import Library
+from nero.files.library import LEVELS, TEAMS, Library
 from nero.files.naming import safe_stem
 from nero.files.schema import conform, fold
 from nero.files.teams import encode_team, write_team
 from nero.neat.methods import METHODS
 from nero.neat.settings import PRESETS
 from nero.training.lessons import Lesson
-from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, with_lesson
+from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, stage_files, with_lesson
 from nero.training.runlog import keep_log, write_csv
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 
@@ -88,8 +88,8 @@ def command(
         raise click.UsageError("A --plan has its own levels, times and rewards; leave those out.")
     else:
         plan = read_plan(plan_ref)
-    team_ref = team_ref or plan.team
-    team = library.team(team_ref) if team_ref else None
+    team_path = library.locate(TEAMS, team_ref) if (team_ref := team_ref or plan.team) else None
+    team = library.team(team_path) if team_path else None
     with blaming("--set"):
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
@@ -97,12 +97,12 @@ def command(
     run = PlanRun(plan, seed=seed, team=team, library=library)
     trainer = run.trainer
     encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.
-    inputs = [level_ref, plan_ref, *advice, *recordings]
-    if team_ref and is_file(team_ref) and is_file(out) and out.samefile(team_ref):  # Training in place.
+    inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
+    if team_path and is_file(out) and out.samefile(team_path):  # Training in place.
         check_writable(out)
         check_outputs([log], [*inputs, out])
     else:
-        check_outputs([out, log], [*inputs, team_ref])
+        check_outputs([out, log], [*inputs, team_path])
     if team and len(team.brains) > trainer.world.crew_size:
         say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
 

@@ -132,7 +132,7 @@ class Library:
             if path.name == ref + shelf.suffix:
                 return path
         entries = self.entries(shelf)
-        for likeness in (plain, caseless):
+        for likeness in (plain, caseless, fold):
             name = likeness(ref)
             by_name = [entry for entry in entries if likeness(entry.name) == name]
             by_file = [entry for entry in entries if likeness(entry.path.stem) == name]

@@ -14,11 +14,12 @@ from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.team import Team
 from nero.errors import NeroError, blaming
 from nero.files.documents import read_toml, write_toml
-from nero.files.library import Library
+from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
 from nero.neat.settings import PRESETS, Settings
+from nero.training.demonstration.files import RECORDINGS
 from nero.training.lessons import MAX_RECORDINGS, Lesson
 from nero.training.rivals import load_rivals
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
@@ -123,6 +124,16 @@ def with_lesson(plan: Plan, lesson: Lesson, library: Library) -> Plan:
     lesson.check(stage_levels(replace(plan, stages=(first,)), library)[0].rules, library)
     first = replace(first, advice=own.advice + lesson.advice, recordings=recordings or None)
     return replace(plan, stages=(first, *plan.stages[1:]))
+
+
+def stage_files(plan: Plan, library: Library) -> list[str | Path]:
+    """The levels, recordings and advice that its stages name. Advice may be rules rather than a path."""
+    files: list[str | Path] = []
+    for stage in plan.stages:
+        files += [library.locate(LEVELS, stage.level)] if isinstance(stage.level, str) else []
+        files += [library.locate(RECORDINGS, ref) for ref in stage.lesson.recordings or ()]
+        files += stage.lesson.advice
+    return files
 
 
 def stage_levels(plan: Plan, library: Library) -> list[Level]:

@@ -4,6 +4,7 @@ import pytest
 
 from nero.arena.level import Level
 from nero.files.levels import write_level
+from nero.files.library import Library
 from nero.files.teams import read_team
 from nero.training.plan import PlanRun
 from tests.cli.shell import facts, nero
@@ -100,3 +101,14 @@ def test_a_levels_name_stays_in_one_cell_of_the_log(tmp_path):
     facts("train", "--plan", tmp_path / "plan", "--out", tmp_path / "team", "--log", tmp_path / "log")
     last = (tmp_path / "log").read_text("utf-8-sig").splitlines()[-1]
     assert last.endswith(',"level x;=1+1"') and next(csv.reader([last]))[0] == "2.0"
+
+
+def test_an_input_named_by_a_plan_or_by_its_library_name_is_not_overwritten(tmp_path, random_team):
+    level, plan = tmp_path / "drill.toml", tmp_path / "plan.toml"
+    write_level(Level(), level)
+    plan.write_text('format = 1\n[[stages]]\nseconds = 0\nlevel = "drill.toml"')
+    assert "something else" in nero("train", "--plan", plan, "--out", level).stderr
+    saved = Library().save_team(random_team("My best"))
+    train = "train", "seek", "--seconds", 0, "--from", "my_best"
+    assert "something else" in nero(*train, "--out", tmp_path / "new", "--log", saved).stderr
+    assert nero(*train, "--out", saved).stderr == ""
