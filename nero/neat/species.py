@@ -28,8 +28,11 @@ def distance(first: Genome, second: Genome, settings: Records) -> float:
         if left == right:
             matched += 1
             difference += abs(first[i].weight - second[j].weight)
-        i += left <= right
-        j += left >= right
+            i, j = i + 1, j + 1
+        elif left < right:
+            i += 1
+        else:
+            j += 1
     unmatched = len(first) + len(second) - 2 * matched
     rates = settings[0]
     return float(rates.unmatched_distance * unmatched + rates.weight_distance * difference / max(matched, 1))

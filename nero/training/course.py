@@ -62,23 +62,30 @@ class Course:
 
     def follow_enemies(self) -> None:
         """Call now and then, so that walking distances keep up with enemies that move."""
-        if len(self._walked_to) and self._is_winding(ENEMY_WALKS):
-            places = self.targets[self.drill["flags"][0] :]
-            if np.abs(places - self._walked_to).max() > STALE_WALK * self.drill["path_cell"][0]:
-                self._walked_to = places.copy()
-                self._find_walks(ENEMY_WALKS, places)
+        places = self.targets[len(self.targets) - len(self._walked_to) :]
+        if _farthest_move(self._walked_to, places) > STALE_WALK * self.drill["path_cell"][0]:
+            self._walked_to = places.copy()
+            self._find_walks(ENEMY_WALKS, places)
 
     def _enemy_places(self) -> Floats:
         enemies = self.world.robots[self.world.crew_size :]
         return np.stack([enemies["x"], enemies["y"]], axis=1)
 
-    def _is_winding(self, kind: int) -> bool:
-        return len(self.world.terrain.walls) > BOUNDARY_WALLS or bool(self.drill["detour"][0, kind])
-
     def _find_walks(self, kind: int, targets: Floats) -> None:
-        if self._is_winding(kind):
-            tolls, cell = self._tolls * self.drill["detour"][0, kind], self.drill["path_cell"][0]
-            spread_distances(self.walks[kind], self._free, tolls, self.world.terrain, targets, cell)
+        """In an open field there is no need: every way is straight."""
+        terrain, detour = self.world.terrain, self.drill["detour"][0, kind]
+        if detour or len(terrain.walls) > BOUNDARY_WALLS:
+            cell = self.drill["path_cell"][0]
+            spread_distances(self.walks[kind], self._free, self._tolls * detour, terrain, targets, cell)
+
+
+@kernel
+def _farthest_move(before: Floats, after: Floats) -> float:
+    """Along either axis."""
+    farthest = 0.0
+    for i in range(len(before)):
+        farthest = max(farthest, abs(after[i, 0] - before[i, 0]), abs(after[i, 1] - before[i, 1]))
+    return farthest
 
 
 @kernel

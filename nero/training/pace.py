@@ -29,36 +29,38 @@ class Pace:
     def __init__(self) -> None:
         self._spreads = np.zeros(len(COMPONENTS))
         self._routine_due = 0.0
-        self.on_trial = False  # Whether the last change was advice, which needs time to spread.
 
-    def update(self, settings: Settings, level: Level, pages: Records, calm: float) -> None:
-        """`calm` is the seconds since the player's last change."""
-        waited = min(calm / (settings.patience * level.lifetime), 1.0)
-        # In lifetimes. Coarse differences show within seconds; finer ones take whole lives to see.
+    def follow(self, settings: Settings, level: Level, advised: bool = False) -> None:
+        """Take in a change by the player. Advice needs time to spread."""
+        self._settings, self._lifetime, self._on_trial = settings, level.lifetime, advised
         sliders = sliders_in_force(level)
         # On a detour, progress and Avoid fire agree from the start.
         trading_off = sum(weight != 0 for weight in sliders.values()) - any(detours_in(level)) > 1
-        first = max(settings.minimum_age, TRADE_OFF_AGE * trading_off)
-        self.minimum_age = first + max(settings.patient_age - first, 0.0) * waited
-        ticks = self.minimum_age * level.lifetime * TICKS_PER_SECOND
-        self.births_per_tick = 1 / ticks_between_replacements(ticks, len(pages), settings.young_share)
+        self._first_age = max(settings.minimum_age, TRADE_OFF_AGE * trading_off)
         # A robot that passed without a hit has done what Avoid fire asks, whatever the goal tests.
         strict = level.goal and replace(level.goal, max_hits_taken=0)
-        self._worths = (
-            worth_of_passing(level.goal, sliders, waited),
-            worth_of_passing(strict, sliders, waited),
-        )
-        self._success = _team_success(pages, *self._worths)
-        unrest = (1 - self._success) ** 2
+        self._first_worths = worth_of_passing(level.goal, sliders), worth_of_passing(strict, sliders)
+
+    def update(self, pages: Records, calm: float) -> None:
+        """`calm` is the seconds since that change."""
+        settings = self._settings
+        waited = min(calm / (settings.patience * self._lifetime), 1.0)
+        # In lifetimes. Coarse differences show within seconds; finer ones take whole lives to see.
+        self.minimum_age = self._first_age + max(settings.patient_age - self._first_age, 0.0) * waited
+        ticks = self.minimum_age * self._lifetime * TICKS_PER_SECOND
+        self.births_per_tick = 1 / ticks_between_replacements(ticks, len(pages), settings.young_share)
+        # Sliders that the goal does not test count as met once they have had their time to be learned.
+        learned = min(waited / UNTESTED_PATIENCE, 1.0)
+        plain, unhit = (worth + (1 - worth) * learned if worth else 0.0 for worth in self._first_worths)
+        self._worths, self._success = (plain, unhit), _team_success(pages, plain, unhit)
         settled = min(settings.settled_share / settings.young_share, 1.0)
-        self._routine_share = settled + (1 - settled) * unrest
-        self._settings = settings
-        self.on_trial &= calm < TRIAL_LIFETIMES * level.lifetime
+        self._routine_share = settled + (1 - settled) * (1 - self._success) ** 2
+        self._on_trial &= calm < TRIAL_LIFETIMES * self._lifetime
 
     def gentleness(self, pages: Records) -> Floats:
         """The chance that a child of each brain is only nudged. It grows as the brain does what is asked."""
         faithful = self._settings.faithful
-        if self.on_trial:
+        if self._on_trial:
             return np.full(len(pages), float(faithful > 0))
         return _chances_by_success(pages, self._success, *self._worths, float(faithful))
 
@@ -78,11 +80,9 @@ def _team_success(pages: Records, worth: float, worth_unhit: float) -> float:
     """How far the tried brains do what is asked, from 0 to 1."""
     tried = passed = unhit = 0
     for page in pages:
-        tried, passed, unhit = (
-            tried + (page.lives > 0),
-            passed + page.passed,
-            unhit + (page.passed & page.unhit),
-        )
+        tried += page.lives > 0
+        passed += page.passed
+        unhit += page.passed & page.unhit
     judged = max(tried, TRIED_AT_LEAST * len(pages))
     return passed / judged * worth + unhit / judged * (worth_unhit - worth)
 
@@ -111,11 +111,8 @@ def sliders_in_force(level: Level) -> dict[str, float]:
     return sliders
 
 
-def worth_of_passing(goal: Goal | None, sliders: dict[str, float], waited: float) -> float:
-    """How far meeting the goal shows that a brain does what the sliders ask, from 0 to 1.
-
-    It says nothing about sliders that the goal does not test, until they have had their time to be learned.
-    """
+def worth_of_passing(goal: Goal | None, sliders: dict[str, float]) -> float:
+    """How far meeting the goal shows that a brain does what the sliders ask, from 0 to 1."""
     total = sum(map(abs, sliders.values()))
     if goal is None or total == 0:
         return 0.0
@@ -127,8 +124,7 @@ def worth_of_passing(goal: Goal | None, sliders: dict[str, float], waited: float
         (bool(goal.together), sliders["stick_together"]),
         (goal.max_hits_taken is not None, sliders["avoid_fire"]),
     )
-    covered = (sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2
-    return float(covered + (1 - covered) * min(waited / UNTESTED_PATIENCE, 1.0)) if covered else 0.0
+    return float(sum(max(weight, 0.0) for asked, weight in tested if asked) / total) ** 2
 
 
 def in_rounds(level: Level) -> bool:

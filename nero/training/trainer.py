@@ -21,13 +21,13 @@ from nero.neat.genome import Genome
 from nero.neat.methods import METHODS, smallest_brood
 from nero.neat.population import Population, Scores
 from nero.neat.settings import PRESETS, Settings
-from nero.training import pace, scorebook
+from nero.training import scorebook
 from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.training.detours import detours_in
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
-from nero.training.pace import Pace
+from nero.training.pace import Pace, in_rounds
 from nero.training.rewards import without_sliders
 from nero.training.rivals import load_rivals
 from nero.training.standings import BrainReport, Standings
@@ -111,7 +111,7 @@ class Trainer:
     @property
     def passing(self) -> int | None:
         """Brains whose last whole life met the goal."""
-        return int(self._pages["passed"].sum()) if self.level.goal else None
+        return int(np.count_nonzero(self._pages["passed"])) if self.level.goal else None
 
     @property
     def pass_rate(self) -> float | None:
@@ -295,14 +295,15 @@ class Trainer:
         if change.text:
             self.history.add_change(change)
         self._changed_at = change.seconds
-        self._pace.on_trial = bool(change.lesson and change.lesson.advice and not change.lesson.start_over)
+        self._brood = METHODS[self.settings.method].brood(self.population_size)
+        self._in_rounds = in_rounds(self.level)
+        advised = bool(change.lesson and change.lesson.advice and not change.lesson.start_over)
+        self._pace.follow(self.settings, self.level, advised)
         self._standings.follow_sliders(self.level)
         self._set_pace()
 
     def _set_pace(self) -> None:
-        self._brood = METHODS[self.settings.method].brood(self.population_size)
-        calm = self.seconds - self._changed_at
-        self._pace.update(self.settings, self.level, self._pages, calm)
+        self._pace.update(self._pages, self.seconds - self._changed_at)
         self._standings.minimum_age = self._pace.minimum_age
 
     def _each_second(self) -> None:
@@ -310,8 +311,7 @@ class Trainer:
         self._lives.follow_enemies()
         if self.world.tick // TICKS_PER_SECOND % self.history.interval == 0:
             self.history.add_sample(self._sample())
-        round_over = self.world.tick - self._laid_out_at >= self._lives.drill["lifetime"][0]
-        if round_over and pace.in_rounds(self.level):
+        if self._in_rounds and self.world.tick - self._laid_out_at >= self._lives.drill["lifetime"][0]:
             self._standings.judge()
             scorebook.bank(self._pages, self.settings.forgetting)
             self._lay_out(restart=True)
@@ -324,8 +324,8 @@ class Trainer:
             pass_rate=self.pass_rate,
             components=self._standings.mean_scores(),
             species=dict(Counter(members["species"].tolist())),
-            mean_links=int(members["links"].sum()) / size,
-            mean_hidden=int(self.world.networks.shapes["hidden"][:size].sum()) / size,
+            mean_links=sum(members["links"].tolist()) / size,
+            mean_hidden=sum(self.world.networks.shapes["hidden"][:size].tolist()) / size,
             sliders=tuple(self._standings.weights.tolist()),
             evaluations=self.evaluations,
             births=self.births,

@@ -65,7 +65,8 @@ def test_raising_avoid_fire_wipes_the_scores_of_the_old_way_and_moving_it_furthe
 def test_passing_unhit_counts_as_full_success_though_the_goal_allows_hits():
     pages, pace = np.zeros(2, PAGE), Pace()
     pages["lives"], pages["passed"], pages["unhit"] = 1, True, (True, False)
-    pace.update(Settings(faithful=1), replace(HALLWAYS, goal=Goal(reach="flag")), pages, 0.0)
+    pace.follow(Settings(faithful=1), replace(HALLWAYS, goal=Goal(reach="flag")))
+    pace.update(pages, 0.0)
     assert pace.gentleness(pages).tolist() == [1, 0.25]
 
 

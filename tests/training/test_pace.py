@@ -19,7 +19,8 @@ def births(settings, leads, judged, passed=False):
     """Of 100 replacements that fall due, after a spell in which the brains differed widely."""
     pages, pace = np.zeros(len(leads), PAGE), Pace()
     pages["judged"], pages["lives"], pages["passed"] = judged, int(judged), passed
-    pace.update(settings, Library().level("seek"), pages, 0.0)
+    pace.follow(settings, Library().level("seek"))
+    pace.update(pages, 0.0)
     weights, fitness = np.eye(COMPONENT_COUNT)[ENEMY], np.zeros(len(leads))
     pages["lead"][:, ENEMY] = np.linspace(-0.5, 0.5, len(leads))
     pace.allows_birth(pages, fitness, weights)
@@ -57,7 +58,7 @@ def test_the_paper_preset_never_waits():
 )
 def test_passing_counts_only_for_the_sliders_that_the_goal_tests(rewards, worth):
     level = replace(Library().level("seek"), rewards=rewards)
-    assert worth_of_passing(level.goal, sliders_in_force(level), 0.0) == worth
+    assert worth_of_passing(level.goal, sliders_in_force(level)) == worth
 
 
 def test_a_milestone_child_keeps_the_old_skill_and_gains_the_new():
