@@ -70,7 +70,8 @@ class Physics:
 
     def step(self) -> None:
         """Apply `bodies`, advance one tick and read their motion back."""
-        self._tell_of_moves()
+        if True in self._moved:
+            self._tell_of_moves()
         pymunk.batch.set_space_bodies(self._space, _FORCE, self._forces)
         self._space.step(_STEP)
         self._read(self._motion, _MOTION)

@@ -16,7 +16,7 @@ class Terrain(NamedTuple):
     walls: Floats  # (walls, 4): x and y of each end. The boundary comes first.
     nearby: Floats  # For each cell of a grid in turn, copies of the walls within `reach` of any point in it.
     starts: Ints  # (rows, columns + 1): where each cell's walls start in `nearby`.
-    cell: float  # The side of a cell.
+    cells_per_unit: float
     reach: float
 
 
@@ -30,7 +30,7 @@ def make_terrain(level: Level, sensor_reach: float) -> Terrain:
     near = walls_within(walls, rows, columns, cell, sensor_reach + cell * math.sqrt(0.5))
     cells, indices = np.divmod(np.flatnonzero(near), len(walls))
     starts = np.searchsorted(cells, np.arange(rows)[:, None] * columns + np.arange(columns + 1))
-    return Terrain(walls, walls[indices], starts.astype(np.int64), cell, float(sensor_reach))
+    return Terrain(walls, walls[indices], starts.astype(np.int64), 1 / cell, float(sensor_reach))
 
 
 @allocating_kernel
@@ -69,8 +69,8 @@ def length(x: float, y: float) -> float:
 def walls_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
     """The range of `Terrain.nearby` for a point."""
     starts = terrain.starts
-    row = min(max(int(y / terrain.cell), 0), starts.shape[0] - 1)
-    column = min(max(int(x / terrain.cell), 0), starts.shape[1] - 2)
+    row = min(max(int(y * terrain.cells_per_unit), 0), starts.shape[0] - 1)
+    column = min(max(int(x * terrain.cells_per_unit), 0), starts.shape[1] - 2)
     return starts[row, column], starts[row, column + 1]
 
 
@@ -97,8 +97,10 @@ def clear_distance(walls: Floats, x: float, y: float, dx: float, dy: float, limi
 @kernel
 def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit: float) -> float:
     """`clear_distance` from a point on the field, looking only at the walls near each piece of the way."""
-    pieces = math.ceil(limit * length(dx, dy) / (2 * terrain.reach) - 1e-9)
-    step = limit / pieces
+    pieces, step = 1, limit
+    if limit**2 * (dx * dx + dy * dy) > (2 * terrain.reach + 1e-9) ** 2:  # Seldom, for guns.
+        pieces = math.ceil(limit * length(dx, dy) / (2 * terrain.reach))
+        step = limit / pieces
     for piece in range(pieces):
         middle = (piece + 0.5) * step
         start, end = walls_near(terrain, x + dx * middle, y + dy * middle)
