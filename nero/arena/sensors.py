@@ -182,13 +182,11 @@ def sense_gun(
 ) -> None:
     """Cast the line-of-fire rays at the path that an enemy's shot would take."""
     along, across = relative(enemy, robot.x, robot.y)
-    if abs(across) > RAY_REACH or not -RAY_REACH < along < enemy.gun_reach + RAY_REACH:
+    # With & and |, each test is one branch that the processor may guess wrong, and not three.
+    if (abs(across) > RAY_REACH) | (along <= -RAY_REACH) | (along >= enemy.gun_reach + RAY_REACH):
         return
-    if (
-        not robot.exposed
-        and abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along
-        and 0 < along < enemy.gun_reach
-    ):
+    near_line = abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along
+    if near_line & (along > 0) & (along < enemy.gun_reach) and not robot.exposed:
         robot.exposed = in_sight(terrain, enemy.x, enemy.y, robot.x, robot.y)
     end_x, end_y = enemy.x + enemy.facing_x * enemy.gun_reach, enemy.y + enemy.facing_y * enemy.gun_reach
     x2, y2 = relative(robot, end_x, end_y)
