@@ -5,6 +5,7 @@ ends, so a file whose lock is free has been abandoned.
 """
 
 import secrets
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -17,11 +18,14 @@ from nero.files.disk import explained
 from nero.files.library import Entry, Library, team_entry
 from nero.files.teams import write_team
 
+_PAUSE = 0.0003  # Seconds: several times what a brain takes to encode.
+
 
 class Autosave:
     def __init__(self, library: Library) -> None:
         self.path = library.home / "autosave" / f"{secrets.token_hex(8)}.json"
         self.problem: str | None = None  # Why the latest write failed, if it did.
+        self._closing = False
         self._lock = _lock_of(self.path)
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="autosave")
 
@@ -35,6 +39,7 @@ class Autosave:
 
     def close(self) -> None:
         """Finish writing. Whatever was not discarded is offered at the next start."""
+        self._closing = True
         self._writer.shutdown()
         self._lock.release(force=True)
         with suppress(OSError):
@@ -45,10 +50,15 @@ class Autosave:
             with explained(self.path, "cannot be saved"):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire()
-            write_team(team, self.path)
+            write_team(team, self.path, self._give_way)
             self.problem = None
         except NeroError as error:
             self.problem = str(error)
+
+    def _give_way(self) -> None:
+        """Threads share the interpreter, so a large team written flat out would hold up a frame."""
+        if not self._closing:
+            time.sleep(_PAUSE)
 
 
 def abandoned(library: Library) -> list[Entry]:

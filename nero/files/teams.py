@@ -5,7 +5,7 @@ loading. A later version may therefore add and reorder sensors.
 """
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeAlias, TypeVar
 
@@ -82,8 +82,8 @@ def read_team(path: Path) -> Team:
     return team if team.name.strip() else dataclasses.replace(team, name=name_from_file(path))
 
 
-def write_team(team: Team, path: Path) -> None:
-    write_atomically(path, encode_team(team, f"{path}: cannot be saved"))
+def write_team(team: Team, path: Path, between_brains: Callable[[], None] = lambda: None) -> None:
+    write_atomically(path, encode_team(team, f"{path}: cannot be saved", between_brains))
 
 
 def skim_team(path: Path) -> _Skim | _Parsed | Team:
@@ -103,15 +103,15 @@ def decode_team(data: bytes, source: Path | str) -> Team:
         return _team(contents)
 
 
-def encode_team(team: Team, source: Path | str) -> bytes:
+def encode_team(team: Team, source: Path | str, between_brains: Callable[[], None] = lambda: None) -> bytes:
     """The same team always gives the same bytes. `source` names it in errors."""
 
     def packed(genomes: Sequence[Genome], kind: str) -> Iterator[msgspec.Raw]:
-        """One at a time, so that an autosave lets the window's thread run in between."""
         for number, genome in enumerate(genomes, 1):
             with blaming(f"{kind} {number} is damaged"):
                 check_genome(sort_genes(genome), len(rules.input_names), len(rules.output_names))
             yield msgspec.Raw(msgspec.json.encode(genome.tolist()))
+            between_brains()
 
     with blaming(source):
         rules = rules_named(team.rules)
