@@ -60,7 +60,7 @@ def allocating_kernel(function: Function) -> Function:
 
 
 def pinned(compiled: Function) -> Function:
-    """A kernel for Python to call on every tick, always with arrays of the same types as the first time.
+    """A kernel for Python to call at every tick or birth, always with the same types as the first time.
 
     Looking up the types of the arguments on each call would cost ten times the call itself.
     """

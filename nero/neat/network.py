@@ -111,8 +111,9 @@ def activate(
     shape = shapes[brain]
     first, count = shape.inputs, shape.neurons
     for _ in range(MAX_WAKING_PASSES):
-        for place in range(first, first + count):
-            values[body, place + count] = values[body, place]
+        for i in range(count):
+            place = neurons[brain, i].place
+            values[body, place + np.uint32(count)] = values[body, place]
         start = np.uint32(0)
         for i in range(count):
             neuron = neurons[brain, i]

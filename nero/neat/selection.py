@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nero.jit import Floats, Ints, Records, allocating_kernel, kernel
+from nero.jit import Floats, Ints, Records, allocating_kernel, kernel, pinned
 from nero.neat.chance import Rng, below, uniform
 
 FITNESS_FLOOR = 0.1  # Shifted fitness of the worst brain, where the best has 1 + this.
@@ -90,6 +90,7 @@ def choose_parent(shifted: Floats, species: Ints, wanted: int, share: float, rng
     return int(candidates[rank])
 
 
+@pinned
 @allocating_kernel
 def choose_replacement(
     fitness: Floats, members: Records, settings: Records, rng: Rng

@@ -52,8 +52,7 @@ class Lives(Course):
 
     def welcome(self, brain: int) -> None:
         """A newborn has taken this slot. If a body was running the old brain, it starts again."""
-        clear_page(self.pages, brain)
-        if (body := _body_of(self._lives, self.world.robots, brain)) is not None:
+        if (body := _clear_for_newborn(self.pages, self._lives, self.world.robots, brain)) is not None:
             self._restart(body)
 
     def step(self) -> None:
@@ -65,16 +64,10 @@ class Lives(Course):
 
     def _restart(self, body: int) -> None:
         world = self.world
-        _begin_anew(
-            self.drill,
-            self._lives,
-            body,
-            world.arena,
-            world.robots,
-            world.terrain,
-            world.networks.values,
-            world.rng,
-        )
+        _pinned_begin_anew(
+            self.drill, self._lives, body,
+            world.arena, world.robots, world.terrain, world.networks.values, world.rng,
+        )  # fmt: skip
 
 
 @pinned
@@ -154,8 +147,11 @@ def _take_turns(drill: Record, pages: Records, robot: Record) -> None:
     pages[robot.brain].on_field = True
 
 
+@pinned
 @kernel
-def _body_of(lives: Records, robots: Records, brain: int) -> int | None:
+def _clear_for_newborn(pages: Records, lives: Records, robots: Records, brain: int) -> int | None:
+    """Returns the body that was running the old brain."""
+    clear_page(pages, brain)
     for body in range(len(lives)):
         if robots[body].brain == brain:
             return body
@@ -178,6 +174,9 @@ def _begin_anew(
     life.stretch, life.passed, life.whole, life.scored = 0, False, True, False
     restart(arenas, robots, body, terrain, values, rng)
     rewards.open_tally(life.tally, robots[body])
+
+
+_pinned_begin_anew = pinned(_begin_anew)  # Kernels can only call the plain one.
 
 
 @kernel

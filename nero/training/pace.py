@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Goal, Level
-from nero.jit import Floats, Records, allocating_kernel, kernel
+from nero.jit import Floats, Records, allocating_kernel, kernel, pinned
 from nero.neat.methods import smallest_brood
 from nero.neat.population import ticks_between_replacements
 from nero.neat.settings import Settings
@@ -87,6 +87,7 @@ def _team_success(pages: Records, worth: float, worth_unhit: float) -> float:
     return passed / judged * worth + unhit / judged * (worth_unhit - worth)
 
 
+@pinned
 @allocating_kernel
 def _chances_by_success(
     pages: Records, usual: float, worth: float, worth_unhit: float, faithful: float

@@ -33,7 +33,7 @@ PAGE = np.dtype(
         # Filled in by `judge`.
         ("lead", np.float64, (COMPONENT_COUNT,)),  # Raw score less the population's.
         ("belief", np.float64),  # Shrinks the z-scores of a short record toward the middle.
-        ("z", np.float64, (COMPONENT_COUNT,)),
+        ("z", np.float64, (COMPONENT_COUNT,)),  # 0 where the slider is.
     ],
     align=True,
 )
@@ -102,6 +102,7 @@ def find_pars(pages: Records, trust: float, means: Floats) -> Floats:
     return pars
 
 
+@pinned
 @allocating_kernel
 def judge(
     pages: Records,
@@ -141,7 +142,7 @@ def judge(
         judged += mature
 
     for component in range(COMPONENT_COUNT):
-        mean, deviation = spread_of(pages, fitness, component)
+        mean, deviation = spread_of(pages, fitness, component) if weights[component] else (0.0, 0.0)
         scale = 1 / max(deviation, least_spreads[component]) if deviation else 0.0
         for i in range(len(pages)):
             pages[i].z[component] = (pages[i].lead[component] - mean) * scale * pages[i].belief
@@ -154,6 +155,23 @@ def judge(
 
 
 @pinned
+@allocating_kernel
+def mean_over_stretches(pages: Records, means: Floats) -> Floats:
+    """Straight after `judge`: each component's mean raw score, over the stretches that anybody has lived."""
+    totals, lived = np.zeros(COMPONENT_COUNT), 0
+    for stretch in range(STRETCHES):
+        witnessed = False
+        for page in pages:
+            witnessed |= page.samples[stretch] > 0
+        lived += witnessed
+        for component in range(COMPONENT_COUNT):
+            totals[component] += means[stretch, component]
+    for component in range(COMPONENT_COUNT):
+        totals[component] /= max(lived, 1)
+    return totals
+
+
+@pinned
 @kernel
 def count_proven(pages: Records) -> int:
     """Brains with a whole life behind their scores."""
@@ -163,6 +181,7 @@ def count_proven(pages: Records) -> int:
     return proven
 
 
+@pinned
 @allocating_kernel
 def count_hopeless(pages: Records, fitness: Floats, weights: Floats, spreads: Floats, hopeless: float) -> int:
     """Straight after `judge`: the brains that are over `hopeless` deviations below the better half.

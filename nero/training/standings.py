@@ -47,7 +47,7 @@ class Standings:
             self.pages,
             self.weights,
             self._least_spreads,
-            self.minimum_age,
+            float(self.minimum_age),
             settings,
             self._means,
             self.fitness,
@@ -55,8 +55,7 @@ class Standings:
 
     def mean_scores(self) -> tuple[float, ...]:
         """Raw, by component, as of the last judging."""
-        stretches_lived = np.count_nonzero(self.pages["samples"].any(axis=0))
-        return tuple((self._means.sum(axis=0) / max(stretches_lived, 1)).tolist())
+        return tuple(scorebook.mean_over_stretches(self.pages, self._means).tolist())
 
     def ranking(self) -> list[int]:
         """Slots, best first."""
