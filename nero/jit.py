@@ -1,6 +1,7 @@
 """The kernel decorators: numba compilation, cached on disk."""
 
 import contextlib
+import contextvars
 import functools
 import hashlib
 import os
@@ -76,7 +77,30 @@ def pinned(compiled: Function) -> Function:
     return cast(Function, call)
 
 
+class NotCachedError(Exception):
+    pass
+
+
+_cached_only = contextvars.ContextVar("cached_only", default=False)
+
+
+@contextlib.contextmanager
+def cached_only() -> Iterator[None]:
+    """A kernel that has a cache, but is not in it yet, raises NotCachedError rather than compile."""
+    token = _cached_only.set(True)
+    try:
+        yield
+    finally:
+        _cached_only.reset(token)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: object, context: object) -> object:
+        compiled = super().load_overload(signature, context)
+        if compiled is None and _cached_only.get():
+            raise NotCachedError
+        return compiled
+
     def save_overload(self, signature: object, compiled: object) -> None:
         with contextlib.suppress(OSError):  # A full disk only means compiling again next time.
             super().save_overload(signature, compiled)

@@ -70,7 +70,7 @@ def _on_pool(
 ) -> Generator[tuple[int, Outcome], None, None]:
     # Forking saves each worker its imports, but is only safe on Linux and with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), _follow_parent)
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), follow_parent)
     try:
         yield from _as_finished(lambda job: pool.submit(function, job), jobs)
     except BrokenProcessPool:
@@ -95,7 +95,7 @@ def _as_finished(submit: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator
         hand_out(1)
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """End silently on Ctrl+C, and never outlive a parent that was killed."""
 
     def wait() -> None:

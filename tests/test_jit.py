@@ -41,3 +41,32 @@ def test_kernels_run_when_they_cannot_be_cached(tmp_path, trouble):
         [sys.executable, "-B", "-c", script], env=environment, capture_output=True, text=True
     )
     assert (done.stdout, done.stderr) == ("1.0\n", "")
+
+
+LIGHT_LAUNCH = """
+import multiprocessing
+from nero.arena.motion import wrap
+from nero.training import warmup
+
+def one_kernel(report=lambda share: None):
+    wrap(1.0)
+    report("child" if multiprocessing.parent_process() else "game")
+
+warmup.warm_up = one_kernel
+if __name__ == "__main__":
+    warmup.warm_up_lightly(print)
+    print("loaded" if wrap.stats.cache_hits else "compiled")
+"""
+
+
+def test_the_window_leaves_compiling_to_another_process_if_there_is_a_cache_to_fill(tmp_path):
+    def launch(cache):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        done = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True)
+        assert done.stderr == ""
+        return done.stdout.split()
+
+    (script := tmp_path / "launch.py").write_text(LIGHT_LAUNCH)
+    assert launch(tmp_path / "cache") == ["child", "loaded"]
+    assert launch(tmp_path / "cache") == ["game", "loaded"]
+    assert launch(script / "no folder") == ["game", "compiled"]

@@ -1,5 +1,7 @@
 """Compiling every kernel ahead of need, so that the window can show progress and never stalls later."""
 
+import contextlib
+import multiprocessing
 from collections.abc import Callable
 
 import numpy as np
@@ -10,6 +12,7 @@ from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.world import World
+from nero.jit import NotCachedError, cached_only
 from nero.neat.chance import make_rng
 from nero.neat.genome import make_genome
 from nero.neat.population import Population
@@ -19,8 +22,32 @@ from nero.training.demonstration.examples import Examples
 from nero.training.demonstration.recording import Recorder
 from nero.training.exam import examine
 from nero.training.trainer import Trainer
+from nero.workers import follow_parent
 
 ROBOTS = 4
+
+
+def warm_up_lightly(report: Callable[[float], None]) -> None:
+    """Leave any compiling to another process, because the compiler never gives back its 200 MB."""
+    try:
+        with cached_only():
+            warm_up(report)
+    except NotCachedError:
+        context = multiprocessing.get_context("spawn")
+        shares, sender = context.Pipe(duplex=False)
+        with sender:
+            compiler = context.Process(target=_fill_cache, args=(sender.send,), daemon=True)
+            compiler.start()
+        with shares, contextlib.suppress(EOFError):
+            while True:
+                report(shares.recv())
+        compiler.join()
+        warm_up()
+
+
+def _fill_cache(report: Callable[[float], None]) -> None:
+    follow_parent()
+    warm_up(report)
 
 
 def warm_up(report: Callable[[float], None] = lambda share: None) -> None:

@@ -39,10 +39,10 @@ class LoadingScreen(Screen):
 
     def _load(self) -> None:
         try:
-            from nero.training.warmup import warm_up
+            from nero.training.warmup import warm_up_lightly
 
             self._report(0)
-            warm_up(self._report)
+            warm_up_lightly(self._report)
             importlib.import_module("nero.ui.menu").prepare(self.app)
             gc.freeze()  # Full collections would walk all of numba's objects, and drop several frames each.
         except Exception as error:
