@@ -9,7 +9,7 @@ from nero.neat.advice_genes import level_rules, rescale_rule
 from nero.neat.chance import Rng, below, normal, uniform
 from nero.neat.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
 from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
-from nero.neat.wiring import MAX_PATTERN_INPUTS, Wiring
+from nero.neat.wiring import MAX_PATTERN_INPUTS, NO_PATTERN, Wiring
 
 MAX_PATTERNS_PER_CHILD = 4
 LOUDEST = 12.0  # Patterns scale weights back to this. Ever larger ones would only make robots twitch.
@@ -93,7 +93,9 @@ def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genom
             scale_output(genes, count, output, math.exp(0.4 * normal(rng)))
     if uniform(rng) < rates.reverse:
         reverse_outputs(genes, count, wiring.outputs, rng)
-    if len(wiring.patterns):
+    if wiring.urgent != NO_PATTERN and uniform(rng) < rates.pattern_mutation:
+        count = mutate_pattern(genes, count, wiring.patterns[wiring.urgent], rates.pattern_power, rng)
+    elif len(wiring.patterns):
         if uniform(rng) < rates.rescale:
             count = rescale_sensor(genes, count, draw_pattern(wiring.patterns, rates, rng), rng)
         for _ in range(MAX_PATTERNS_PER_CHILD):

@@ -8,6 +8,7 @@ import numpy as np
 from nero.jit import Ints, Records  # Read by kernels.
 
 MAX_PATTERN_INPUTS = 16
+NO_PATTERN = -1
 
 # A direction in which the weights from one sensor's inputs to one output can change together. It is always
 # multiplied by a random number of mean zero, so it carries no skill: it only makes neighbouring inputs, and
@@ -29,6 +30,7 @@ class Wiring(NamedTuple):
     live: Ints  # Inputs that can be non-zero. No link is made from the others, so they cannot surprise later.
     outputs: int
     patterns: Records
+    urgent: int = NO_PATTERN  # The row of a pattern that many children get in place of the others.
 
 
 def make_wiring(

@@ -146,6 +146,13 @@ def _progress(
 
 
 @kernel
+def flag_detour(drill: Record, targets: Floats, walks: Floats, terrain: Terrain, x: float, y: float) -> float:
+    """How much longer the way from a point to the flags is, with its tolls, than a straight line."""
+    straight, _ = _straight_distance(targets[: drill.flags], terrain, x, y)
+    return walking_distance(walks[FLAG_WALKS], drill.path_cell, x, y) - straight
+
+
+@kernel
 def _straight_distance(targets: Floats, terrain: Terrain, x: float, y: float) -> tuple[float, bool]:
     """To the nearest target, and whether that is in sight."""
     nearest, least = 0, math.inf

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from nero.arena.level import Level
 from nero.arena.motion import wrap
+from nero.arena.patterns import wiring_for
 from nero.arena.sensors import EXPOSURE_SLOPE, EXPOSURE_WIDTH
 from nero.arena.state import SWEEP
 from nero.arena.terrain import Terrain, cells_across, in_sight, length
 from nero.jit import Floats, Records, kernel
+from nero.neat.wiring import Wiring
 
 TOLL = 3.0  # A unit of swept ground counts as this many more.
 BERTH = 2.5  # The margin round a turret's arc, in widths of a line of fire.
@@ -38,6 +40,11 @@ def detours_in(level: Level) -> Detours:
         bool(level.flags) and rewards.approach_flag > 0 and not rewards.flag_distance,
         rewards.approach_enemy > 0 and not rewards.enemy_distance,
     )
+
+
+def drill_wiring(level: Level) -> Wiring:
+    """Passing a gun on one side is most of a detour to a flag. It is no help in reaching the gun."""
+    return wiring_for(level, veering=detours_in(level).to_flags)
 
 
 @kernel

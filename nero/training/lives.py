@@ -3,14 +3,14 @@
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.spawning import restart
+from nero.arena.spawning import free_spot, restart
 from nero.arena.state import FAR
 from nero.arena.terrain import Terrain
 from nero.arena.world import World
 from nero.jit import Floats, Record, Records, kernel, pinned
 from nero.neat.chance import Rng
 from nero.training import rewards
-from nero.training.course import Course, settle_tally, track_enemies
+from nero.training.course import FLAG_WALKS, Course, flag_detour, settle_tally, track_enemies
 from nero.training.goals import achieved, asks_to_reach, mark_arrival, unblemished
 from nero.training.scorebook import PAGE, STRETCHES, clear_page, record
 
@@ -65,7 +65,7 @@ class Lives(Course):
     def _restart(self, body: int) -> None:
         world = self.world
         _pinned_begin_anew(
-            self.drill, self._lives, body,
+            self.drill, self._lives, body, self.targets, self.walks,
             world.arena, world.robots, world.terrain, world.networks.values, world.rng,
         )  # fmt: skip
 
@@ -108,7 +108,7 @@ def _live(
             if life.whole:
                 page.lives, page.passed, page.unhit = page.lives + 1, life.passed, robot.hits_taken == 0
             _take_turns(drill, pages, robot)
-            _begin_anew(drills, lives, body, arenas, robots, terrain, values, rng)
+            _begin_anew(drills, lives, body, targets, walks, arenas, robots, terrain, values, rng)
         else:
             life.stretch += 1
             rewards.open_tally(life.tally, robot)
@@ -163,17 +163,25 @@ def _begin_anew(
     drills: Records,
     lives: Records,
     body: int,
+    targets: Floats,
+    walks: Floats,
     arenas: Records,
     robots: Records,
     terrain: Terrain,
     values: Floats,
     rng: Rng,
 ) -> None:
-    life = lives[body]
-    drills[0].evaluations += life.scored
+    drill, life, robot = drills[0], lives[body], robots[body]
+    drill.evaluations += life.scored
     life.stretch, life.passed, life.whole, life.scored = 0, False, True, False
     restart(arenas, robots, body, terrain, values, rng)
-    rewards.open_tally(life.tally, robots[body])
+    if drill.detour[FLAG_WALKS]:
+        # The harder of two starts. From an easy one, driving straight is safe by luck, and breeds.
+        x, y = free_spot(arenas[0], robots, robot, terrain, rng)
+        first = flag_detour(drill, targets, walks, terrain, robot.x, robot.y)
+        if flag_detour(drill, targets, walks, terrain, x, y) > first:
+            robot.x, robot.y = x, y
+    rewards.open_tally(life.tally, robot)
 
 
 _pinned_begin_anew = pinned(_begin_anew)  # Kernels can only call the plain one.

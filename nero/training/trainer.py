@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND, Frame
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
-from nero.arena.patterns import wiring_for
 from nero.arena.team import MAX_BRAINS, Team
 from nero.arena.world import World, check_rules
 from nero.errors import NeroError
@@ -23,7 +22,7 @@ from nero.neat.population import Population, Scores
 from nero.neat.settings import PRESETS, Settings
 from nero.training import scorebook
 from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
-from nero.training.detours import detours_in
+from nero.training.detours import detours_in, drill_wiring
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.lessons import Lesson, give_lesson
 from nero.training.lives import Lives
@@ -78,7 +77,7 @@ class Trainer:
         self._library = library
         self._rivals = load_rivals(level, library)
         self._earlier_seconds = team.trained_seconds if team else 0.0
-        wiring, rng = wiring_for(level), make_rng(seed)
+        wiring, rng = drill_wiring(level), make_rng(seed)
         founders = team.brains if team else METHODS[settings.method].founders(size, wiring, settings, rng)
         self.population = Population(size, wiring, settings, rng, founders)
         self.population.milestones = team.milestones if team else ()
@@ -141,7 +140,7 @@ class Trainer:
         if level.rules != old.rules:
             check_rules(self.team("in training"), level)
         self._rivals = load_rivals(level, self._library, self._rivals | self.sparring)
-        self.level, self.population.wiring = level, wiring_for(level)
+        self.level, self.population.wiring = level, drill_wiring(level)
         if restart or (without_sliders(level), detours_in(level)) != (without_sliders(old), detours_in(old)):
             self._standings.judge()
             self._lay_out(restart or (level.name, level.size, level.vary) != (old.name, old.size, old.vary))
@@ -219,7 +218,7 @@ class Trainer:
     def restore(self, snapshot: Snapshot) -> None:
         """Bring back the brains, their scores and the level. The clock of the charts runs on."""
         self._rivals, self.level, self.tutor = dict(snapshot.rivals), snapshot.level, snapshot.tutor
-        self.population.wiring, self.population.milestones = wiring_for(self.level), snapshot.milestones
+        self.population.wiring, self.population.milestones = drill_wiring(self.level), snapshot.milestones
         self._lay_out(restart=True)
         self.install(dict(enumerate(snapshot.genomes)), "went back")
         self.history.changes[-1] = Change(self.seconds, "went back", self.level, back_to=snapshot.seconds)

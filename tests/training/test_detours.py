@@ -3,16 +3,21 @@ import pytest
 from msgspec.structs import replace
 
 from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Wall
+from nero.arena.rulebook import RULES
 from nero.files.library import Library
-from nero.neat.settings import Settings
-from nero.training.detours import Detours, detours_in
-from nero.training.exam import examine
+from nero.neat.chance import make_rng
+from nero.neat.genome import FIRST_OUTPUT, make_genome
+from nero.neat.settings import PRESETS, Settings, pack
+from nero.neat.variation import mutate
+from nero.training.detours import Detours, detours_in, drill_wiring
+from nero.training.exam import Exam, examine
 from nero.training.pace import Pace
 from nero.training.scorebook import PAGE
 from nero.training.trainer import Trainer
 from tests.training.test_rewards import AHEAD, first_life
 
 TURRET = Enemy("turret", (98, 75), heading=180)
+TURN = FIRST_OUTPUT + 1
 WARY = Rewards(approach_flag=1, avoid_fire=1)
 HALLWAYS = Level(
     lifetime=3,
@@ -68,6 +73,48 @@ def test_passing_unhit_counts_as_full_success_though_the_goal_allows_hits():
     pace.follow(Settings(faithful=1), replace(HALLWAYS, goal=Goal(reach="flag")))
     pace.update(pages, 0.0)
     assert pace.gentleness(pages).tolist() == [1, 0.25]
+
+
+def test_trainees_start_more_often_on_the_side_that_needs_the_detour_and_exams_do_not():
+    def lean(worlds):
+        return np.mean([world.robots["y"][:10] for world in worlds]) - 60
+
+    level = replace(HALLWAYS, factory=(30, 60), goal=Goal(reach="flag"))
+    trainers = [Trainer(level, seed=seed, robots=10) for seed in range(30)]
+    assert lean(trainer.world for trainer in trainers) > 2
+    assert abs(lean(Exam(trainers[0].team(""), level, seed=seed).world for seed in range(30))) < 1
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_children_veer_either_way_round_a_gun_only_on_a_detour_to_a_flag(rules):
+    def veers(rewards, settings):
+        wiring, rng = drill_wiring(replace(HALLWAYS, rules=rules, rewards=rewards)), make_rng(0)
+        children = [mutate(make_genome(()), wiring, pack(settings), rng) for _ in range(300)]
+        radar = [name.startswith("enemy") for name in RULES[rules].input_names]
+        return [
+            np.sign(child["weight"].sum())
+            for child in children
+            if len(child) > 1
+            and all(radar[source] and target == TURN for source, target, *_ in child.tolist())
+        ]
+
+    smooth = Settings(add_node=0, add_link=0)
+    assert min(map(veers(WARY, smooth).count, (-1, 1))) > 60
+    assert len(veers(Rewards(approach_enemy=1, avoid_fire=1), smooth)) < 40
+    assert veers(WARY, PRESETS["paper"]) == []
+
+
+def test_a_team_gives_up_its_hallway_soon_after_a_turret_appears_there():
+    level, passed = Library().level("hallways"), []
+    guarded = replace(level, enemies=(Enemy("turret", (98, 68)),))
+    for seed in range(7):
+        trainer = Trainer(level, seed=seed)
+        trainer.run(60 * 30)
+        trainer.edit(guarded)
+        trainer.run(60 * 30)
+        unhit = replace(guarded, goal=replace(level.goal, max_hits_taken=0))
+        passed.append(examine(trainer.team(""), unhit).passed)
+    assert np.median(passed) >= 35
 
 
 def test_teams_learn_to_reach_a_turret_with_few_hits():
