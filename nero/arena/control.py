@@ -59,7 +59,7 @@ def follow_script(arena: Record, robots: Records, robot: Record, terrain: Terrai
     first, last = opponents(arena, len(robots), int(robot.side))
     for i in range(first, last):
         distance = length(robots[i].x - robot.x, robots[i].y - robot.y)
-        if robots[i].active & (distance < prey_distance):
+        if robots[i].active and distance < prey_distance:
             hidden = robot.controller == TRACK and not in_sight(
                 terrain, robot.x, robot.y, robots[i].x, robots[i].y
             )

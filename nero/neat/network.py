@@ -112,7 +112,7 @@ def activate(
     first, count = shape.inputs, shape.neurons
     for _ in range(MAX_WAKING_PASSES):
         for i in range(count):
-            place = neurons[brain, i].place
+            place = neurons[brain, i].place  # Unsigned, which spares numba a test for a negative index.
             values[body, place + np.uint32(count)] = values[body, place]
         start = np.uint32(0)
         for i in range(count):

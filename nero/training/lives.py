@@ -52,7 +52,8 @@ class Lives(Course):
 
     def welcome(self, brain: int) -> None:
         """A newborn has taken this slot. If a body was running the old brain, it starts again."""
-        if (body := _clear_for_newborn(self.pages, self._lives, self.world.robots, brain)) is not None:
+        clear_page(self.pages, brain)
+        if (body := _body_of(self._lives, self.world.robots, brain)) is not None:
             self._restart(body)
 
     def step(self) -> None:
@@ -149,9 +150,7 @@ def _take_turns(drill: Record, pages: Records, robot: Record) -> None:
 
 @pinned
 @kernel
-def _clear_for_newborn(pages: Records, lives: Records, robots: Records, brain: int) -> int | None:
-    """Returns the body that was running the old brain."""
-    clear_page(pages, brain)
+def _body_of(lives: Records, robots: Records, brain: int) -> int | None:
     for body in range(len(lives)):
         if robots[body].brain == brain:
             return body

@@ -33,7 +33,7 @@ PAGE = np.dtype(
         # Filled in by `judge`.
         ("lead", np.float64, (COMPONENT_COUNT,)),  # Raw score less the population's.
         ("belief", np.float64),  # Shrinks the z-scores of a short record toward the middle.
-        ("z", np.float64, (COMPONENT_COUNT,)),  # 0 where the slider is.
+        ("z", np.float64, (COMPONENT_COUNT,)),  # Left at 0 for a slider at 0, to save time.
     ],
     align=True,
 )
