@@ -9,8 +9,8 @@ from nero.arena.motion import wrap
 from nero.campaign.mission import read_mission
 from nero.files.library import Library
 from nero.files.shipped import data_folder
-from nero.training.demonstration.files import write_recording
-from nero.training.demonstration.recording import DRIVER, Recorder, Recording
+from nero.teaching.demonstration.files import write_recording
+from nero.teaching.demonstration.recording import DRIVER, Recorder, Recording
 
 ORBIT, BERTH = 14.0, 36.0  # Units from the target.
 REACTION = 4  # Ticks.

@@ -20,8 +20,8 @@ from nero.battle.replay import Replay, read_replay, record, write_replay
 from nero.files.levels import read_level, write_level
 from nero.files.library import Library
 from nero.files.teams import encode_team, read_team, write_team
-from nero.training.demonstration.files import find_recording, read_recording, write_recording
-from nero.training.demonstration.recording import MAX_TICKS
+from nero.teaching.demonstration.files import find_recording, read_recording, write_recording
+from nero.teaching.demonstration.recording import MAX_TICKS
 from nero.training.plan import MAX_STAGES, read_plan, write_plan
 
 LIBRARY_SIZE = 500

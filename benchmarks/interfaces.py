@@ -33,8 +33,8 @@ from nero.arena.team import MAX_BRAINS
 from nero.arena.world import World
 from nero.cli.main import main as nero_command
 from nero.env import parallel_env
+from nero.evolution.methods import METHODS
 from nero.files.levels import write_level
-from nero.neat.methods import METHODS
 from nero.training.plan import Plan, Stage, write_plan
 from nero.training.warmup import warm_up
 

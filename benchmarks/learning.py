@@ -16,8 +16,8 @@ from nero.arena.layouts import lay_out
 from nero.arena.level import Enemy, Goal, Level, Rewards, Variation, Wall
 from nero.arena.team import Team
 from nero.files.library import Library
+from nero.scoring.exam import Exam, examine
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE, time_to_learn
-from nero.training.exam import Exam, examine
 from nero.training.plan import Plan, PlanRun, Stage, read_plan
 from nero.workers import map_jobs
 

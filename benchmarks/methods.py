@@ -9,8 +9,8 @@ import re
 import statistics
 from pathlib import Path
 
-from nero.neat.methods import METHODS
-from nero.neat.settings import PAPER, declarations
+from nero.evolution.methods import METHODS
+from nero.evolution.settings import PAPER, declarations
 from nero.training.findings import write_findings
 from nero.training.plan import Plan, Stage, read_plan
 from nero.training.trials import Experiment

@@ -9,10 +9,10 @@ import itertools
 from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
 from nero.battle.match import play_series
+from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.shipped import data_folder
 from nero.files.teams import write_team
-from nero.neat.genome import FIRST_OUTPUT, make_genome
 from nero.training.plan import PlanRun, read_plan
 from nero.training.trainer import Trainer
 from nero.workers import map_jobs

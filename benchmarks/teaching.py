@@ -28,13 +28,13 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Flag, Level, Rewards
 from nero.arena.team import Team
 from nero.arena.world import World
-from nero.neat.network import Networks
+from nero.evolution.network import Networks
+from nero.scoring.exam import examine
+from nero.teaching.demonstration.examples import matches
+from nero.teaching.demonstration.files import write_recording
+from nero.teaching.demonstration.recording import ACTIONS, Recording
+from nero.teaching.lessons import Lesson
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
-from nero.training.demonstration.examples import matches
-from nero.training.demonstration.files import write_recording
-from nero.training.demonstration.recording import ACTIONS, Recording
-from nero.training.exam import examine
-from nero.training.lessons import Lesson
 from nero.training.plan import PlanRun, Stage
 from nero.training.trainer import Trainer
 from nero.workers import map_jobs

@@ -16,13 +16,13 @@ import neat
 import numpy as np
 from msgspec.structs import replace
 
+from nero.chance import make_rng
+from nero.evolution.methods import METHODS
+from nero.evolution.network import LAYERED, Networks, activate
+from nero.evolution.population import Population, Scores
+from nero.evolution.settings import PAPER
+from nero.evolution.wiring import make_wiring
 from nero.jit import kernel
-from nero.neat.chance import make_rng
-from nero.neat.methods import METHODS
-from nero.neat.network import LAYERED, Networks, activate
-from nero.neat.population import Population, Scores
-from nero.neat.settings import PAPER
-from nero.neat.wiring import make_wiring
 
 SIZE, MAX_GENERATIONS, TOLERANCE = 150, 300, 0.1
 CASES = ((0.0, 0.0, 0.0), (0.0, 1.0, 1.0), (1.0, 0.0, 1.0), (1.0, 1.0, 0.0))

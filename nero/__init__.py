@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from nero.arena.level import Level
     from nero.arena.team import Team
     from nero.battle.match import SeriesResult
-    from nero.training.exam import ExamResult
+    from nero.scoring.exam import ExamResult
 else:
 
     def __getattr__(name):

@@ -27,8 +27,8 @@ from nero.files.home import home_folder
 from nero.files.library import Library
 from nero.files.schema import conform, fold
 from nero.files.teams import write_team
-from nero.training import exam
-from nero.training.exam import ExamResult
+from nero.scoring import exam
+from nero.scoring.exam import ExamResult
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, change_settings, preset_named, read_plan
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
-from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, make_genome
+from nero.evolution.genome import FIRST_HIDDEN, FIRST_OUTPUT, make_genome
 
 os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 

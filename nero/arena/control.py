@@ -7,8 +7,8 @@ from nero.arena.motion import wrap
 from nero.arena.state import BRAIN, CHASE, CIRCLE, HUMAN, STILL, SWEEP, TRACK
 from nero.arena.terrain import Terrain, in_sight, length
 from nero.arena.weapons import opponents
+from nero.evolution.network import activate
 from nero.jit import Floats, Record, Records, kernel, pinned
-from nero.neat.network import activate
 
 SWEEP_RATE = math.radians(30) / TICKS_PER_SECOND
 TRACKING_RATE = math.radians(60) / TICKS_PER_SECOND

@@ -11,8 +11,8 @@ from nero.arena.frame import LONG_AGO, Kind
 from nero.arena.level import Enemy, Level, Point
 from nero.arena.rules import Rules
 from nero.arena.team import Team
+from nero.evolution.genome import Genome
 from nero.jit import Records
-from nero.neat.genome import Genome
 
 SWEEP_DEGREES = {"narrow": 20, "wide": 60}  # Half of each arc.
 _KINDS = {"target": Kind.TARGET, "turret": Kind.TURRET, "rover": Kind.ROVER, "rival": Kind.ROBOT}

@@ -10,8 +10,8 @@ from msgspec.structs import asdict
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.arena.rules import Sensor
+from nero.evolution.wiring import NO_PATTERN, Wiring, make_wiring
 from nero.jit import Floats
-from nero.neat.wiring import NO_PATTERN, Wiring, make_wiring
 
 SIDED_OUTPUT = "turn"  # The only output whose sign flips in a mirror.
 # Mutation attends to what a drill is about: a sensor or output that serves none of its topics is wired up

@@ -11,7 +11,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import MAX_FIELD
 from nero.arena.rules import Rules
 from nero.errors import NeroError
-from nero.neat.network import LAYERED, SYNCHRONOUS
+from nero.evolution.network import LAYERED, SYNCHRONOUS
 
 STANDARD = Rules(
     name="nero",

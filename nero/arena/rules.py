@@ -8,9 +8,9 @@ from typing import Literal
 from nero.arena.level import RulesName
 from nero.arena.physics import Bodies
 from nero.arena.terrain import Terrain
+from nero.chance import Rng
+from nero.evolution.network import Arithmetic
 from nero.jit import Floats, Records
-from nero.neat.chance import Rng
-from nero.neat.network import Arithmetic
 
 Need = Literal["enemy", "flag", "gun"]
 

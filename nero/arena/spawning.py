@@ -8,8 +8,8 @@ from nero.arena.frame import LONG_AGO
 from nero.arena.motion import face
 from nero.arena.state import BRAIN, FAR
 from nero.arena.terrain import Terrain, in_sight, wall_distance, walls_near
+from nero.chance import Rng, below, uniform
 from nero.jit import Floats, Record, Records, allocating_kernel, kernel
-from nero.neat.chance import Rng, below, uniform
 
 TRIES_PER_SIZE = 60  # Then the square grows, because walls or a crowd have filled it.
 GROWTH = 1.2

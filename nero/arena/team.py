@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nero.arena.level import Level
-from nero.neat.genome import Genome
+from nero.evolution.genome import Genome
 
 MAX_BRAINS = 2000
 

@@ -5,8 +5,8 @@ import math
 from nero.arena.frame import LONG_AGO
 from nero.arena.physics import VELOCITY_X, VELOCITY_Y, Bodies, follow_bodies
 from nero.arena.terrain import Terrain, clear_run
+from nero.chance import Rng, normal
 from nero.jit import Record, Records, kernel, pinned
-from nero.neat.chance import Rng, normal
 
 AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
 STILL_SPREAD = math.radians(0.8)  # Deviation of a shot from a robot at rest.

@@ -15,11 +15,11 @@ from nero.arena.rulebook import rules_named
 from nero.arena.spawning import restart
 from nero.arena.team import Team
 from nero.arena.terrain import make_terrain
+from nero.chance import make_rng
 from nero.errors import NeroError
+from nero.evolution.genome import Genome
+from nero.evolution.network import Networks
 from nero.jit import Floats
-from nero.neat.chance import make_rng
-from nero.neat.genome import Genome
-from nero.neat.network import Networks
 
 # What an enemy keeps when an edit elsewhere in the level rebuilds it.
 _PROGRESS = ["x", "y", "heading", "facing_x", "facing_y", "active", "health", "life", "age", "waypoint"]

@@ -18,9 +18,9 @@ from nero.arena.team import Team
 from nero.arena.world import World, check_rules
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
+from nero.chance import below
 from nero.errors import NeroError
 from nero.jit import Records
-from nero.neat.chance import below
 from nero.workers import cores, run_jobs
 
 MAX_ROUNDS = 1_000_000

@@ -9,7 +9,7 @@ from nero.battle.squad import pick_squad
 from nero.campaign.mission import Battle, Mission
 from nero.errors import NeroError
 from nero.files.library import Library
-from nero.training.exam import Exam
+from nero.scoring.exam import Exam
 
 
 class Sitting:

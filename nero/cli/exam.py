@@ -6,7 +6,7 @@ from nero.cli.options import json_option, seed_option
 from nero.cli.output import report
 from nero.errors import blaming
 from nero.files.library import Library
-from nero.training.exam import examine
+from nero.scoring.exam import examine
 
 
 @click.command("exam")

@@ -4,8 +4,8 @@ import click
 
 from nero.cli.options import json_option
 from nero.cli.output import counted, report
+from nero.evolution.genome import hidden_nodes
 from nero.files.library import TEAMS, Library
-from nero.neat.genome import hidden_nodes
 
 
 @click.command("info")

@@ -10,14 +10,14 @@ from nero.arena.level import Rewards
 from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, number_or_word, split_pair
 from nero.cli.output import progress, report, say
 from nero.errors import NeroError, blaming
+from nero.evolution.methods import METHODS
+from nero.evolution.settings import PRESETS
 from nero.files.disk import check_writable, is_file
 from nero.files.library import LEVELS, TEAMS, Library
 from nero.files.naming import safe_stem
 from nero.files.schema import conform, fold
 from nero.files.teams import encode_team, write_team
-from nero.neat.methods import METHODS
-from nero.neat.settings import PRESETS
-from nero.training.lessons import Lesson
+from nero.teaching.lessons import Lesson
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, stage_files, with_lesson
 from nero.training.runlog import keep_log, write_csv
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS

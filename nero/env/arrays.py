@@ -14,7 +14,7 @@ from nero.arena.team import MAX_BRAINS
 from nero.env.episodes import BattleEpisode, DrillEpisode
 from nero.errors import NeroError
 from nero.jit import Bools, Floats, Records, kernel
-from nero.training.rivals import load_rivals
+from nero.scoring.rivals import load_rivals
 from nero.training.trainer import USUAL_ROBOTS
 
 if TYPE_CHECKING:

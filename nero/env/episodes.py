@@ -11,11 +11,11 @@ from nero.arena.team import Team
 from nero.arena.terrain import Terrain
 from nero.arena.world import World
 from nero.battle.match import Match
+from nero.evolution.genome import make_genome
 from nero.jit import Bools, Floats, Records, kernel
-from nero.neat.genome import make_genome
-from nero.training import rewards
-from nero.training.course import Course, settle_tally, track_enemies
-from nero.training.goals import achieved, asks_to_reach, mark_arrival, unblemished
+from nero.scoring import rewards
+from nero.scoring.course import Course, settle_tally, track_enemies
+from nero.scoring.goals import achieved, asks_to_reach, mark_arrival, unblemished
 
 NO_BRAIN = make_genome([])
 

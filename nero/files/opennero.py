@@ -12,9 +12,7 @@ from pathlib import Path
 from nero.arena.rulebook import CLASSIC
 from nero.arena.team import MAX_BRAINS, Team
 from nero.errors import blaming
-from nero.files.disk import MEGABYTE
-from nero.files.documents import MAX_JSON_BYTES
-from nero.neat.genome import (
+from nero.evolution.genome import (
     FIRST_ADVICE,
     FIRST_HIDDEN,
     FIRST_OUTPUT,
@@ -23,6 +21,8 @@ from nero.neat.genome import (
     check_genome,
     make_genome,
 )
+from nero.files.disk import MEGABYTE
+from nero.files.documents import MAX_JSON_BYTES
 
 MAX_TEXT_BYTES = MAX_JSON_BYTES  # Unpacked. The largest published team has half a megabyte.
 MAX_LINES = 1_000_000

@@ -17,13 +17,7 @@ from nero.arena.level import Level, Name
 from nero.arena.rulebook import rules_named
 from nero.arena.team import MAX_BRAINS, Team
 from nero.errors import blaming
-from nero.files.disk import read_bytes, write_atomically
-from nero.files.documents import MAX_JSON_BYTES, check_json_size, decode_json, encode_json
-from nero.files.naming import name_from_file
-from nero.files.opennero import decode_opennero, is_opennero
-from nero.files.schema import convert, fold
-from nero.jit import Ints
-from nero.neat.genome import (
+from nero.evolution.genome import (
     FIRST_HIDDEN,
     FIRST_OUTPUT,
     LAST_NODE,
@@ -33,6 +27,12 @@ from nero.neat.genome import (
     make_genome,
     sort_genes,
 )
+from nero.files.disk import read_bytes, write_atomically
+from nero.files.documents import MAX_JSON_BYTES, check_json_size, decode_json, encode_json
+from nero.files.naming import name_from_file
+from nero.files.opennero import decode_opennero, is_opennero
+from nero.files.schema import convert, fold
+from nero.jit import Ints
 
 TEAM_FORMAT = 1
 TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gnm", ".gz")  # For file dialogs: ours, then OpenNERO's.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.team import Team
-from nero.training.exam import Exam
+from nero.scoring.exam import Exam
 from nero.training.plan import Plan, PlanRun
 
 EXAM_INTERVAL = 5.0  # Game seconds.

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from nero.arena.level import Level
-from nero.training.lessons import Lesson
+from nero.teaching.lessons import Lesson
 
 MAX_SAMPLES = 2000
 MAX_CHANGES = 2000

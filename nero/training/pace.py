@@ -5,13 +5,13 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Goal, Level
+from nero.evolution.methods import smallest_brood
+from nero.evolution.population import ticks_between_replacements
+from nero.evolution.settings import Settings
 from nero.jit import Floats, Records, allocating_kernel, kernel, pinned
-from nero.neat.methods import smallest_brood
-from nero.neat.population import ticks_between_replacements
-from nero.neat.settings import Settings
-from nero.training.detours import detours_in
-from nero.training.rewards import COMPONENTS
-from nero.training.scorebook import count_hopeless, count_proven
+from nero.scoring.detours import detours_in
+from nero.scoring.rewards import COMPONENTS
+from nero.scoring.scorebook import count_hopeless, count_proven
 
 TRADE_OFF_AGE = 0.4  # Lifetimes. A move may cost on one slider before it pays on another.
 TRIAL_LIFETIMES = 2.0  # After advice, in which every child is only nudged.

@@ -13,15 +13,15 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.team import Team
 from nero.errors import NeroError, blaming
+from nero.evolution.settings import PRESETS, Settings
 from nero.files.documents import read_toml, write_toml
 from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
-from nero.neat.settings import PRESETS, Settings
-from nero.training.demonstration.files import RECORDINGS
-from nero.training.lessons import MAX_RECORDINGS, Lesson
-from nero.training.rivals import load_rivals
+from nero.scoring.rivals import load_rivals
+from nero.teaching.demonstration.files import RECORDINGS
+from nero.teaching.lessons import MAX_RECORDINGS, Lesson
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 
 PLAN_FORMAT = 1

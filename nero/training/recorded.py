@@ -5,8 +5,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from nero.teaching.lessons import Lesson
 from nero.training.history import Change
-from nero.training.lessons import Lesson
 from nero.training.plan import Plan, Stage
 from nero.training.trainer import Trainer
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from nero.files.disk import explained
 from nero.files.library import Library
 from nero.files.spreadsheet import write_spreadsheet
+from nero.scoring.rewards import COMPONENTS
 from nero.training.history import History
-from nero.training.rewards import COMPONENTS
 
 KEPT_LOGS = 200
 

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from nero.arena.level import Level
+from nero.evolution.genome import Genome
+from nero.evolution.population import Population
 from nero.jit import Floats, Records
-from nero.neat.genome import Genome
-from nero.neat.population import Population
-from nero.training import scorebook
-from nero.training.detours import LEAST_FIRE_SPREAD, detours_in
-from nero.training.rewards import AVOID, COMPONENT_COUNT, slider_weights
+from nero.scoring import scorebook
+from nero.scoring.detours import LEAST_FIRE_SPREAD, detours_in
+from nero.scoring.rewards import AVOID, COMPONENT_COUNT, slider_weights
 
 
 @dataclass(frozen=True, eq=False)

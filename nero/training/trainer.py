@@ -12,23 +12,25 @@ from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.team import MAX_BRAINS, Team
 from nero.arena.world import World, check_rules
+from nero.chance import make_rng
 from nero.errors import NeroError
+from nero.evolution.genome import Genome
+from nero.evolution.methods import METHODS, smallest_brood
+from nero.evolution.population import Population, Scores
+from nero.evolution.settings import PRESETS, Settings
 from nero.files.library import Library
 from nero.jit import Records
-from nero.neat.chance import make_rng
-from nero.neat.genome import Genome
-from nero.neat.methods import METHODS, smallest_brood
-from nero.neat.population import Population, Scores
-from nero.neat.settings import PRESETS, Settings
-from nero.training import scorebook
-from nero.training.demonstration.tutor import TICKS_PER_PUPIL, Tutor
-from nero.training.detours import detours_in, drill_wiring
+from nero.scoring import scorebook
+from nero.scoring.detours import detours_in, drill_wiring
+from nero.scoring.lives import Lives
+from nero.scoring.rewards import without_sliders
+from nero.scoring.rivals import load_rivals
+from nero.teaching.advice.giving import advised, seeded
+from nero.teaching.advice.neurons import compile_advice
+from nero.teaching.demonstration.tutor import TICKS_PER_PUPIL, Tutor
+from nero.teaching.lessons import Lesson, next_tutor
 from nero.training.history import Change, History, Sample, describe_edit
-from nero.training.lessons import Lesson, give_lesson
-from nero.training.lives import Lives
 from nero.training.pace import Pace, in_rounds
-from nero.training.rewards import without_sliders
-from nero.training.rivals import load_rivals
 from nero.training.standings import BrainReport, Standings
 
 MIN_ROBOTS, USUAL_ROBOTS, MAX_ROBOTS = 2, 50, 1000
@@ -184,7 +186,23 @@ class Trainer:
 
     def teach(self, lesson: Lesson) -> None:
         """Give advice, or change the recordings that the team imitates, or how closely."""
-        give_lesson(self, lesson, self._library or Library())
+        rules, population = self.level.rules, self.population
+        tutor = next_tutor(self.tutor, lesson, rules, len(population), self._library or Library())
+        if lesson.advice:
+            text, start_over = lesson.text(rules), bool(lesson.start_over)
+            genes = compile_advice(text, rules)
+            if start_over:
+                brains = seeded(population, genes)
+                population.milestones = ()
+            else:
+                brains = advised(population, self.ranking(), genes, self.dice(0))
+            self.install(brains, "seeded" if start_over else "advice", Lesson((text,), start_over))
+        if lesson.recordings is not None:
+            shown = Lesson(recordings=lesson.recordings, imitation=tutor.imitation if tutor else None)
+            self.install({}, "shown" if tutor else "examples dropped", shown)
+        elif tutor and lesson.imitation is not None:
+            self.note(f"imitation {tutor.imitation:.0%}", Lesson(imitation=tutor.imitation), "imitation")
+        self.tutor = tutor
 
     def note(self, text: str, lesson: Lesson | None = None, subject: str = "") -> None:
         self._note_change(Change(self.seconds, text, self.level, subject, lesson=lesson))

@@ -12,15 +12,15 @@ from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.world import World
+from nero.chance import make_rng
+from nero.evolution.genome import make_genome
+from nero.evolution.population import Population
+from nero.evolution.settings import Settings
+from nero.evolution.variation import graft
 from nero.jit import NotCachedError, cached_only
-from nero.neat.chance import make_rng
-from nero.neat.genome import make_genome
-from nero.neat.population import Population
-from nero.neat.settings import Settings
-from nero.neat.variation import graft
-from nero.training.demonstration.examples import Examples
-from nero.training.demonstration.recording import Recorder
-from nero.training.exam import examine
+from nero.scoring.exam import examine
+from nero.teaching.demonstration.examples import Examples
+from nero.teaching.demonstration.recording import Recorder
 from nero.training.trainer import Trainer
 from nero.workers import follow_parent
 

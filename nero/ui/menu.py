@@ -8,7 +8,7 @@ from functools import partial
 import pygame
 
 from nero.arena.rulebook import STANDARD
-from nero.training.advice.neurons import compile_advice
+from nero.teaching.advice.neurons import compile_advice
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks.screen import BarracksScreen

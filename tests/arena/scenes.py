@@ -7,7 +7,7 @@ import numpy as np
 from nero.arena.level import Wall
 from nero.arena.rulebook import STANDARD
 from nero.arena.world import World
-from nero.neat.genome import FIRST_OUTPUT, make_genome
+from nero.evolution.genome import FIRST_OUTPUT, make_genome
 
 
 def brain(**outputs):

@@ -9,10 +9,10 @@ from nero.arena.team import Team
 from nero.arena.world import World
 from nero.battle.match import Match, play_series
 from nero.errors import NeroError
+from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.teams import read_team
-from nero.neat.genome import FIRST_OUTPUT, make_genome
-from nero.training.exam import examine
+from nero.scoring.exam import examine
 from nero.training.plan import PlanRun, read_plan
 from nero.training.trainer import Trainer
 

@@ -5,8 +5,8 @@ from nero.arena.team import Team
 from nero.battle.match import play_series
 from nero.battle.report import Series, Tally, what_to_train
 from nero.battle.squad import pick_squad
+from nero.evolution.genome import make_genome
 from nero.files.library import Library
-from nero.neat.genome import make_genome
 
 CLOSE_QUARTERS = Level(size=(60, 40), battle=BattleSetup(seconds=20))
 STATUES = Team("Statues", (make_genome([]),))

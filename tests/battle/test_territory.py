@@ -7,8 +7,8 @@ from nero.arena.team import Team
 from nero.battle.match import Match
 from nero.battle.squad import pick_squad
 from nero.battle.territory import NOBODY
+from nero.evolution.genome import make_genome
 from nero.files.library import Library
-from nero.neat.genome import make_genome
 
 WEST, MIDDLE, EAST = (20.0, 60.0), (80.0, 60.0), (140.0, 60.0)
 

@@ -2,8 +2,8 @@ import pytest
 
 from nero.files.library import Library
 from nero.files.teams import read_team
-from nero.training.demonstration.examples import Examples
-from nero.training.demonstration.files import find_recording
+from nero.teaching.demonstration.examples import Examples
+from nero.teaching.demonstration.files import find_recording
 from tests.cli.shell import facts, nero
 
 

@@ -11,8 +11,8 @@ import nero
 from nero.arena.level import BattleSetup, Rewards
 from nero.battle.match import Match
 from nero.env import array_env, parallel_env
-from nero.neat.network import LAYERED, Networks
-from nero.training.exam import Exam
+from nero.evolution.network import LAYERED, Networks
+from nero.scoring.exam import Exam
 
 
 def short(name, **changes):

@@ -21,7 +21,7 @@ from nero.files.disk import check_writable, write_atomically
 from nero.files.library import Library, NameTaken
 from nero.files.preferences import Preferences, change_preferences, read_preferences
 from nero.files.teams import encode_team, read_team, write_team
-from nero.training.demonstration.files import RECORDINGS, find_recording, save_recording
+from nero.teaching.demonstration.files import RECORDINGS, find_recording, save_recording
 
 NOBODY = 65534  # A user with no rights.
 # Forked processes start in milliseconds, which is what makes hundreds of kills affordable.

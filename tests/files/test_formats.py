@@ -7,10 +7,10 @@ import pytest
 from nero.arena.level import Enemy, Goal, Level, Rewards, RulesName, Wall
 from nero.arena.rulebook import RULES
 from nero.errors import NeroError
+from nero.evolution.genome import FIRST_HIDDEN, FIRST_OUTPUT
 from nero.files.levels import read_level, write_level
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
-from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT
 
 LEVEL = Level(
     name="Café  Crème",

@@ -24,15 +24,15 @@ from nero.campaign.judging import Sitting
 from nero.campaign.mission import read_mission
 from nero.campaign.progress import read_progress
 from nero.errors import NeroError
+from nero.evolution.settings import Settings
 from nero.files.levels import read_level
 from nero.files.library import Library, team_entry
 from nero.files.preferences import read_preferences
 from nero.files.shipped import data_folder
 from nero.files.teams import decode_team, encode_team, read_team
-from nero.neat.settings import Settings
-from nero.training.advice.texts import find_advice
-from nero.training.demonstration.files import read_recording
-from nero.training.lessons import Lesson
+from nero.teaching.advice.texts import find_advice
+from nero.teaching.demonstration.files import read_recording
+from nero.teaching.lessons import Lesson
 from nero.training.plan import Plan, PlanRun, read_plan
 from nero.training.trainer import Trainer
 

@@ -15,12 +15,12 @@ from nero.arena.level import BattleSetup, Enemy, Flag, Level, Rewards, Variation
 from nero.arena.team import MAX_BRAINS, Team
 from nero.battle.match import Match
 from nero.errors import NeroError
+from nero.evolution.genome import FIRST_HIDDEN, FIRST_OUTPUT, MAX_LINKS, MAX_WEIGHT, make_genome
 from nero.files.disk import MEGABYTE
 from nero.files.levels import read_level, write_level
 from nero.files.teams import read_team, skim_team, write_team
-from nero.neat.genome import FIRST_HIDDEN, FIRST_OUTPUT, MAX_LINKS, MAX_WEIGHT, make_genome
-from nero.training.advice.texts import find_advice
-from nero.training.lessons import Lesson
+from nero.teaching.advice.texts import find_advice
+from nero.teaching.lessons import Lesson
 from nero.training.plan import MAX_STAGES, Plan, PlanRun, Stage, read_plan, write_plan
 from nero.training.trainer import Trainer
 

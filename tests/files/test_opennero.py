@@ -7,9 +7,9 @@ import pytest
 
 from nero.battle.squad import field_squad
 from nero.errors import NeroError
+from nero.evolution.network import SYNCHRONOUS, Networks
 from nero.files.library import Library
 from nero.files.teams import read_team
-from nero.neat.network import SYNCHRONOUS, Networks
 
 GENES = ((13, 20, 2.0), (19, 21, -1.5), (20, 20, 0.5))
 

@@ -6,14 +6,14 @@ from nero.arena.rulebook import rules_named
 from nero.battle.replay import read_replay
 from nero.battle.results import read_results
 from nero.campaign.progress import read_progress
+from nero.evolution.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, hidden_nodes
 from nero.files.levels import read_level
 from nero.files.preferences import Preferences, read_preferences
 from nero.files.teams import read_team
-from nero.neat.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, hidden_nodes
-from nero.training.advice.language import Comparison, parse
-from nero.training.advice.names import names_for
-from nero.training.advice.texts import read_advice
-from nero.training.demonstration.files import read_recording
+from nero.teaching.advice.language import Comparison, parse
+from nero.teaching.advice.names import names_for
+from nero.teaching.advice.texts import read_advice
+from nero.teaching.demonstration.files import read_recording
 from nero.training.plan import PlanRun, read_plan
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"

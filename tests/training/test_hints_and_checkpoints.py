@@ -4,8 +4,8 @@ import pytest
 
 from nero.arena.level import Enemy, Flag, Goal, Level, Rewards
 from nero.files.library import Library
+from nero.scoring.hints import hints
 from nero.training.checkpoints import INTERVAL, MAX_CHECKPOINTS, Checkpoints
-from nero.training.hints import hints
 from nero.training.trainer import Trainer
 
 TO_FLAG = {"rewards": Rewards(approach_flag=1), "flags": (Flag((135, 60)),)}  # 105 from the factory.

@@ -2,10 +2,10 @@ import pytest
 from msgspec.structs import replace
 
 import nero
-from nero.neat.genome import PREFERENCE
-from nero.neat.methods import METHODS
-from nero.neat.modes import mode_node
-from nero.training.lessons import Lesson
+from nero.evolution.genome import PREFERENCE
+from nero.evolution.methods import METHODS
+from nero.evolution.modes import mode_node
+from nero.teaching.lessons import Lesson
 
 OTHERS = [name for name in METHODS if name != "rtneat"]
 

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 from nero.arena.level import Rewards
 from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import STANDARD
+from nero.chance import make_rng
+from nero.evolution.genome import FIRST_OUTPUT, make_genome
+from nero.evolution.settings import PAPER, Settings
+from nero.evolution.variation import graft
 from nero.files.library import Library
-from nero.neat.chance import make_rng
-from nero.neat.genome import FIRST_OUTPUT, make_genome
-from nero.neat.settings import PAPER, Settings
-from nero.neat.variation import graft
+from nero.scoring.rewards import COMPONENT_COUNT, ENEMY
+from nero.scoring.scorebook import PAGE
 from nero.training.pace import Pace, sliders_in_force, worth_of_passing
-from nero.training.rewards import COMPONENT_COUNT, ENEMY
-from nero.training.scorebook import PAGE
 
 
 def births(settings, leads, judged, passed=False):

@@ -8,7 +8,7 @@ from nero.battle.match import play_series
 from nero.errors import NeroError
 from nero.files.levels import write_level
 from nero.files.library import Library
-from nero.training.exam import examine
+from nero.scoring.exam import examine
 from nero.training.plan import Plan, PlanRun, Stage, read_plan, shipped_plans, stage_levels, write_plan
 from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from nero.neat.settings import Settings, pack
-from nero.training.rewards import COMPONENT_COUNT
-from nero.training.scorebook import PAGE, STRETCHES, bank, clear_page, judge, record, wipe
+from nero.evolution.settings import Settings, pack
+from nero.scoring.rewards import COMPONENT_COUNT
+from nero.scoring.scorebook import PAGE, STRETCHES, bank, clear_page, judge, record, wipe
 
 Z = 1.5**0.5  # Of the highest of three evenly spaced scores.
 FORGETTING = 4.0

@@ -8,11 +8,11 @@ from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall
 from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
 from nero.errors import NeroError
+from nero.evolution.genome import FIRST_OUTPUT, check_genome
+from nero.evolution.settings import PAPER, Settings
 from nero.files.teams import read_team, write_team
-from nero.neat.genome import FIRST_OUTPUT, check_genome
-from nero.neat.settings import PAPER, Settings
-from nero.training.exam import examine
-from nero.training.rewards import COMPONENTS
+from nero.scoring.exam import examine
+from nero.scoring.rewards import COMPONENTS
 from nero.training.trainer import MAX_ROBOTS, MILESTONE_BRAINS, Trainer
 from tests.arena.scenes import brain, homing
 

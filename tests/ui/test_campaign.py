@@ -7,7 +7,7 @@ from nero.arena.team import Team
 from nero.campaign.mission import Battle, shipped_missions
 from nero.campaign.progress import Campaign
 from nero.files.autosave import abandoned
-from nero.training.exam import examine
+from nero.scoring.exam import examine
 from nero.ui.campaign.mission_screen import play_mission
 from nero.ui.campaign.screen import CampaignScreen
 from nero.ui.menu import MainMenu

@@ -1,4 +1,4 @@
-from nero.neat.settings import PAPER, SECTIONS, declarations
+from nero.evolution.settings import PAPER, SECTIONS, declarations
 from nero.ui.kit.widgets import TextEntry
 
 

@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
-from nero.neat.genome import FIRST_ADVICE
-from nero.training.demonstration.files import RECORDINGS
+from nero.evolution.genome import FIRST_ADVICE
+from nero.teaching.demonstration.files import RECORDINGS
 from nero.ui.training.screen import TrainingScreen
 
 

@@ -8,8 +8,8 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
+from nero.scoring.exam import examine
 from nero.training.checkpoints import MAX_CHECKPOINTS
-from nero.training.exam import examine
 from nero.training.trainer import Trainer
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Label, Panel, Paragraph, now

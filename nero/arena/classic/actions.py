@@ -5,8 +5,8 @@ from nero.arena.motion import face
 from nero.arena.physics import Bodies
 from nero.arena.terrain import Terrain, length
 from nero.arena.weapons import age_robots, record_hit, record_shot
+from nero.chance import Rng, uniform
 from nero.jit import Records, allocating_kernel, kernel, pinned
-from nero.neat.chance import Rng, uniform
 
 SURE_DISTANCE = 600.0  # Every shot from this far hits.
 

@@ -9,8 +9,8 @@ import pygame
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.battle.squad import pick_squad
+from nero.evolution.genome import hidden_nodes
 from nero.files.library import Entry
-from nero.neat.genome import hidden_nodes
 from nero.ui.barracks.preview import Preview
 from nero.ui.barracks.team_list import TeamList
 from nero.ui.kit import theme

@@ -4,8 +4,8 @@ import pygame
 
 from nero.arena.team import Team
 from nero.files.library import Library
-from nero.training.exam import Exam
-from nero.training.skills import Skill, candidates, standard_skills
+from nero.scoring.exam import Exam
+from nero.scoring.skills import Skill, candidates, standard_skills
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme

@@ -11,7 +11,7 @@ from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.library import Entry
 from nero.files.teams import TEAM_SUFFIXES
-from nero.training.skills import Skill, SkillCard
+from nero.scoring.skills import Skill, SkillCard
 from nero.ui.barracks.builder import SquadBuilder
 from nero.ui.barracks.preview import Preview
 from nero.ui.barracks.team_list import TeamList, summary

@@ -3,13 +3,13 @@
 import functools
 from pathlib import Path
 
+from nero.evolution.genome import hidden_nodes
 from nero.files.disk import write_atomically
-from nero.neat.genome import hidden_nodes
-from nero.training.advice.language import AdviceError
-from nero.training.advice.names import names_for
-from nero.training.advice.neurons import compile_advice
-from nero.training.advice.texts import read_advice, ready_made
-from nero.training.lessons import Lesson
+from nero.teaching.advice.language import AdviceError
+from nero.teaching.advice.names import names_for
+from nero.teaching.advice.neurons import compile_advice
+from nero.teaching.advice.texts import read_advice, ready_made
+from nero.teaching.lessons import Lesson
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button

@@ -13,8 +13,8 @@ import pygame
 from PIL import Image
 
 from nero.files.disk import write_atomically
+from nero.scoring.rewards import COMPONENTS
 from nero.training.history import Sample
-from nero.training.rewards import COMPONENTS
 from nero.training.trainer import Trainer
 from nero.ui.field.art import species_colour
 from nero.ui.kit import theme

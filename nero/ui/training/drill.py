@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from nero.arena.level import MIN_LIFETIME, Level, Variation
-from nero.training.rewards import COMPONENTS, Component
+from nero.scoring.rewards import COMPONENTS, Component
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices

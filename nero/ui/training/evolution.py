@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
-from nero.neat.methods import METHODS
-from nero.neat.settings import PRESETS, SECTIONS, Declaration, Settings, declarations
+from nero.evolution.methods import METHODS
+from nero.evolution.settings import PRESETS, SECTIONS, Declaration, Settings, declarations
 from nero.training.plan import change_settings
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box

@@ -1,7 +1,7 @@
 """The controls that the training screen shows while the team imitates recordings."""
 
-from nero.training.demonstration.tutor import DEFAULT_IMITATION
-from nero.training.lessons import Lesson
+from nero.teaching.demonstration.tutor import DEFAULT_IMITATION
+from nero.teaching.lessons import Lesson
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button

@@ -1,7 +1,7 @@
 """The panel for a selected trainee: its rank, its brain at work, and the tools that act on it."""
 
-from nero.neat.genome import hidden_nodes
-from nero.training.rewards import COMPONENTS
+from nero.evolution.genome import hidden_nodes
+from nero.scoring.rewards import COMPONENTS
 from nero.training.standings import BrainReport
 from nero.ui.field.art import species_colour
 from nero.ui.field.view import FieldView

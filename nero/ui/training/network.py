@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 import pygame
 
 from nero.arena.rules import Rules
-from nero.neat.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, MODE_NODES, Genome, hidden_nodes
+from nero.evolution.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, MODE_NODES, Genome, hidden_nodes
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter, Place

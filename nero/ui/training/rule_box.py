@@ -8,7 +8,7 @@ from importlib.resources import files
 import pygame
 
 from nero.errors import NeroError
-from nero.training.advice.language import MAX_CHARACTERS, AdviceError
+from nero.teaching.advice.language import MAX_CHARACTERS, AdviceError
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter

@@ -7,8 +7,8 @@ import pygame
 
 from nero.arena.level import Level
 from nero.arena.team import Team
-from nero.neat.settings import Settings
-from nero.training.hints import hints
+from nero.evolution.settings import Settings
+from nero.scoring.hints import hints
 from nero.ui.app import App
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.senses import draw_senses

@@ -13,12 +13,12 @@ from nero.arena.level import Level
 from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
 from nero.errors import NeroError
+from nero.evolution.settings import PRESETS, Settings
 from nero.files.autosave import Autosave
-from nero.neat.settings import PRESETS, Settings
+from nero.scoring.rivals import load_rivals
 from nero.training.checkpoints import Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
-from nero.training.rivals import load_rivals
 from nero.training.runlog import keep_log
 from nero.training.trainer import MAX_ROBOTS, USUAL_ROBOTS, Snapshot, Trainer
 from nero.ui.app import App

@@ -5,9 +5,9 @@ import dataclasses
 import pygame
 
 from nero.files.library import Entry
-from nero.training.demonstration.files import RECORDINGS, save_recording
-from nero.training.demonstration.recording import DRIVER, Recorder
-from nero.training.lessons import Lesson
+from nero.teaching.demonstration.files import RECORDINGS, save_recording
+from nero.teaching.demonstration.recording import DRIVER, Recorder
+from nero.teaching.lessons import Lesson
 from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget

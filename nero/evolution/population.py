@@ -1,0 +1,171 @@
+"""A population: a fixed number of slots that hold genomes, sorted into species, and rtNEAT's step."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from nero.chance import Rng, below, uniform
+from nero.evolution.genome import GENE, Genome
+from nero.evolution.selection import choose_replacement
+from nero.evolution.settings import Settings, pack
+from nero.evolution.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
+from nero.evolution.variation import crossover, graft, mutate, random_genome
+from nero.evolution.wiring import Wiring
+from nero.jit import Floats, Records, kernel
+
+GENERATION_SORTINGS, SETTLING_SORTINGS = 5, 60  # Each moves the species threshold by a step.
+# Shares of the drill's sensors whose links come from a current parent, and from a random genome.
+MILESTONE_GRAFT, FRESH_GRAFT = 0.5, 0.85
+
+
+def ticks_between_replacements(minimum_age: float, population: int, young_share: float) -> float:
+    """The law of eligibility: at this pace, `young_share` of the brains are younger than `minimum_age`."""
+    return minimum_age / (population * young_share)
+
+
+class Scores(NamedTuple):
+    """What breeding is told of the brains, by slot."""
+
+    fitness: Floats  # NaN for those too young to judge.
+    gentleness: Floats  # The chance that a child of each is only nudged.
+    components: Floats  # (brains, components). Fitness is their sum by `weights`, less any penalty.
+    weights: Floats
+
+
+class Population:
+    def __init__(
+        self, size: int, wiring: Wiring, settings: Settings, rng: Rng, founders: Sequence[Genome] = ()
+    ) -> None:
+        """Start from the first `size` founders, filled up with their offspring, or else at random."""
+        self.wiring = wiring
+        self.configure(settings)
+        self.rng = rng
+        self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
+        self.members = np.zeros(size, MEMBER)
+        self.milestones: tuple[Genome, ...] = ()
+        self._born = 0
+        self._genes = np.zeros((size, 0), GENE)  # The same genomes in one table, for `speciate`.
+        self._distances = np.full((size, size), np.nan)
+        self._taxonomy = np.array([(settings.threshold, 0)], TAXONOMY)
+        for slot in range(size):
+            if not founders:
+                self.put(slot, random_genome(wiring, self.packed, rng))
+            elif slot < len(founders):
+                self.put(slot, founders[slot])
+            else:
+                self.put(slot, self.mutant(founders[slot % len(founders)]))
+        self.settle_species()
+
+    def __len__(self) -> int:
+        return len(self.genomes)
+
+    def configure(self, settings: Settings) -> None:
+        self.settings = settings
+        self.packed = pack(settings)
+        self._gentle = pack(
+            replace(
+                settings,
+                pattern_power=settings.pattern_power / 10,
+                rescale=0,
+                reverse=0,
+                add_node=0,
+                add_link=0,
+            )
+        )
+
+    def put(self, slot: int, genome: Genome) -> None:
+        """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
+        if len(genome) > self._genes.shape[1]:
+            self._genes = np.pad(self._genes, ((0, 0), (0, 2 * len(genome) - self._genes.shape[1])), "empty")
+        self.genomes[slot] = genome
+        self._born += 1
+        _store(self._genes, self.members, self._distances, slot, genome, self._born)
+
+    def revise(self, slot: int, genome: Genome) -> None:
+        """Replace a member's genes with those that it learned in life. It keeps its serial."""
+        born, serial = self._born, self.members["serial"][slot]
+        self.put(slot, genome)
+        self._born, self.members["serial"][slot] = born, serial
+        self.speciate()
+
+    def put_generation(self, children: Mapping[int, Genome]) -> list[int]:
+        """Place many newborns, sort them into species, and return their slots."""
+        for slot, genome in children.items():
+            self.put(slot, genome)
+        self.settle_species(GENERATION_SORTINGS)
+        return list(children)
+
+    def mutant(self, genome: Genome, gently: bool = False) -> Genome:
+        return mutate(genome, self.wiring, self._gentle if gently else self.packed, self.rng)
+
+    def draw_milestone(self) -> Genome | None:
+        """One of the brains kept aside, as often as a child is to have one for a parent."""
+        if self.milestones and uniform(self.rng) < self.settings.milestone_share:
+            return self.milestones[below(self.rng, len(self.milestones))]
+        return None
+
+    def draw_gentle(self, chance: float) -> bool:
+        return uniform(self.rng) < chance
+
+    def child(self, first: int, second: int, gentleness: Floats | None) -> Genome:
+        """Of the brains in two slots, the fitter first."""
+        fitter, other = self.genomes[first], self.genomes[second]
+        if (milestone := self.draw_milestone()) is not None:
+            return self.mutant(
+                graft(milestone, fitter, self.wiring.patterns, MILESTONE_GRAFT, self.rng), gently=True
+            )
+        gently = gentleness is not None and self.draw_gentle(gentleness[first])
+        if not gently and uniform(self.rng) < self.settings.fresh_start:
+            donor = random_genome(self.wiring, self.packed, self.rng)
+            return graft(fitter, donor, self.wiring.patterns, FRESH_GRAFT, self.rng)
+        return self.mutant(crossover(fitter, other, self.packed, self.rng), gently)
+
+    def nearest(self, slot: int, count: int) -> list[int]:
+        """The other slots whose weights are most like this one's, closest first."""
+
+        def weights(genome: Genome) -> Counter[tuple[int, int]]:
+            links = genome[genome["enabled"]][["source", "target", "weight"]].tolist()
+            return Counter({(source, target): weight for source, target, weight in links})
+
+        def gap(other: int) -> float:
+            difference = weights(self.genomes[other])
+            difference.subtract(own)
+            return sum(weight**2 for weight in difference.values())
+
+        own = weights(self.genomes[slot])
+        return sorted((other for other in range(len(self)) if other != slot), key=gap)[:count]
+
+    def speciate(self) -> None:
+        speciate(self._genes, self.members, self._distances, self._taxonomy, self.packed)
+
+    def settle_species(self, sortings: int = SETTLING_SORTINGS) -> None:
+        """After many members change at once, give the threshold time to find its level."""
+        for _ in range(sortings):
+            self.speciate()
+
+    def replace_worst(self, fitness: Floats, gentleness: Floats | None = None, count: int = 1) -> list[int]:
+        """Replace the `count` worst judged brains with new children, one by one, and return their slots.
+
+        `fitness` is NaN for brains too young to judge, as it becomes for these. One more must be older.
+        """
+        slots = []
+        for _ in range(count):
+            slot, first, second = choose_replacement(fitness, self.members, self.packed, self.rng)
+            self.put(slot, self.child(first, second, gentleness))
+            fitness[slot] = np.nan
+            slots.append(slot)
+        self.speciate()
+        return slots
+
+
+@kernel
+def _store(genes: Records, members: Records, known: Floats, slot: int, genome: Genome, serial: int) -> None:
+    for i in range(len(genome)):
+        genes[slot, i] = genome[i]
+    member = members[slot]
+    member.serial, member.species, member.links = serial, NO_SPECIES, len(genome)
+    for i in range(len(members)):
+        known[slot, i] = known[i, slot] = np.nan

@@ -1,0 +1,1 @@
+"""Teaching by advice and by demonstration."""

@@ -1,0 +1,85 @@
+"""Hand-made brains live in real drills, and each slider must prefer the one that does what it says."""
+
+import pytest
+from msgspec.structs import replace
+
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Wall
+from nero.arena.world import World
+from nero.scoring.lives import Lives
+from nero.scoring.rewards import COMPONENTS
+from tests.arena.scenes import brain, homing, place
+
+NAMES = [component.name for component in COMPONENTS]
+TARGET = Level(enemies=(Enemy("target", (80, 60)),))
+FLAG = Level(flags=(Flag((150, 60)),))
+IDLE, AHEAD, BACK = brain(), brain(drive={"bias": 9}), brain(drive={"bias": -9})
+SPINNER, GUNNER = brain(turn={"bias": 9}), brain(fire={"bias": 9})
+
+
+def first_life(level, genome, pose=(60, 60, 0), friends=()):
+    """Mean raw scores by name. Friends stand idle at the given places."""
+    world = World(level, [genome] + [IDLE] * len(friends), [1 + len(friends)], seed=0)
+    lives = Lives(world, world.crew_size, forgetting=4)
+    for row, at in enumerate([pose, *friends]):
+        place(world, row, *at)
+    lives.follow_level()
+    while not lives.pages["lives"][0]:
+        world.step()
+        lives.step()
+    return dict(zip(NAMES, lives.pages["scores"][0].mean(axis=0).tolist(), strict=True))
+
+
+def test_every_slider_is_a_component():
+    assert {name for name in Rewards.__struct_fields__ if not name.endswith("distance")} == set(NAMES)
+
+
+@pytest.mark.parametrize(
+    ("component", "level", "best_first"),
+    [
+        ("approach_enemy", TARGET, (AHEAD, IDLE, BACK)),
+        ("approach_enemy", replace(TARGET, rewards=Rewards(enemy_distance=75)), (BACK, IDLE, AHEAD)),
+        ("approach_flag", FLAG, (AHEAD, IDLE, BACK)),
+        ("approach_flag", replace(FLAG, rewards=Rewards(flag_distance=90)), (IDLE, AHEAD)),
+        ("hit_target", TARGET, (GUNNER, IDLE, SPINNER)),
+        ("avoid_fire", Level(enemies=(Enemy("turret", (80, 60), sweep="tracking"),)), (BACK, IDLE)),
+        ("stick_together", Level(), (IDLE, AHEAD)),
+        ("hold_position", Level(), (IDLE, BACK, AHEAD)),
+        ("avoid_spinning", Level(), (IDLE, brain(turn={"bias": -0.3}), SPINNER)),
+    ],
+)
+def test_components_rank_behaviour(component, level, best_first):
+    scores = [first_life(level, genome, friends=[(60, 70)])[component] for genome in best_first]
+    assert scores == sorted(set(scores), reverse=True)
+
+
+def test_shooting_friends_is_counted_only_with_friendly_fire():
+    on, off = (first_life(Level(friendly_fire=on), GUNNER, friends=[(65, 60)]) for on in (True, False))
+    assert on["spare_friends"] < off["spare_friends"] == on["hit_target"] == 0
+
+
+@pytest.mark.parametrize("lifetime", [3, 8])
+def test_scores_are_rates_that_a_longer_life_does_not_inflate(lifetime):
+    scores = first_life(replace(FLAG, lifetime=lifetime), AHEAD)
+    assert scores["hold_position"] == pytest.approx(-1, abs=0.07)
+    assert 0.75 < scores["approach_flag"] <= 1
+    assert scores["approach_enemy"] == scores["hit_target"] == scores["avoid_fire"] == 0
+
+
+def test_an_enemy_s_own_approach_earns_nothing():
+    level = Level(enemies=(Enemy("rover", (150, 60), route="chase", armed=False),))
+    assert first_life(level, IDLE)["approach_enemy"] == 0
+
+
+def test_arriving_sooner_never_scores_less():
+    level = replace(TARGET, goal=Goal(reach="enemy"))
+    scores = [
+        first_life(level, homing("enemy", drive={"bias": push}), (30, 60, 0)) for push in (9, 1, 0.7, 0.3)
+    ]
+    approach = [score["approach_enemy"] for score in scores]
+    assert approach == sorted(set(approach), reverse=True)
+
+
+def test_the_way_round_a_wall_pays_more_than_pressing_on_it():
+    level = Level(lifetime=4, walls=(Wall((64, 0), (64, 110)),), flags=(Flag((80, 60)),))
+    along, against = (first_life(level, AHEAD, (60, 60, degrees))["approach_flag"] for degrees in (90, 0))
+    assert along > 0.5 > abs(against)
