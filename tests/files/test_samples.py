@@ -1,13 +1,20 @@
 """Files that earlier versions wrote. Never edit or regenerate one: a new format gets a new sample."""
 
+import json
+import shutil
 from pathlib import Path
 
+import pytest
+
 from nero.arena.rulebook import rules_named
+from nero.battle.publish import MATCHES_FILE, STANDINGS_FILE, publish
 from nero.battle.replay import read_replay
 from nero.battle.results import read_results
-from nero.campaign.progress import read_progress
+from nero.campaign.mission import shipped_missions
+from nero.campaign.progress import Campaign, read_progress
 from nero.evolution.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, hidden_nodes
 from nero.files.levels import read_level
+from nero.files.library import Library
 from nero.files.preferences import Preferences, read_preferences
 from nero.files.teams import read_team
 from nero.teaching.advice.language import Comparison, parse
@@ -95,3 +102,74 @@ def test_the_opennero_team_opens():
     team = read_team(SAMPLES / "opennero.pop")
     assert (team.name, team.rules) == ("opennero", "classic")
     assert sorted(team.brains[0]["weight"]) == [-1.5, 0.5, 1, 2, 4]
+
+
+def assert_whole(team, path):
+    """Every link of the file is in the team, between the nodes that the file names."""
+    stored, rules = json.loads(path.read_bytes()), rules_named(team.rules)
+    nodes = {i: rules.input_names.index(name) for i, name in enumerate(stored["inputs"])}
+    for i, name in enumerate(stored["outputs"]):
+        nodes[FIRST_OUTPUT + i] = FIRST_OUTPUT + rules.output_names.index(name)
+    assert [sorted(brain.tolist()) for brain in team.brains] == [
+        sorted(
+            (nodes.get(source, source), nodes.get(target, target), *rest) for source, target, *rest in links
+        )
+        for links in stored["brains"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "facts", "hidden"),
+    [
+        ("esp-team.json", ("ESP team", "nero", 120, "Seek"), 2),
+        ("pareto-team.json", ("Pareto team", "nero", 400, "Two tasks"), 10),
+        ("classic-team.json", ("Classic team", "classic", 120, "Classic"), 0),
+    ],
+)
+def test_teams_of_other_methods_and_rules_open(file, facts, hidden):
+    team = read_team(SAMPLES / file)
+    assert (team.name, team.rules, team.trained_seconds, team.level.name) == facts
+    assert [len(hidden_nodes(brain)) for brain in team.brains] == [hidden] * 4
+    assert_whole(team, SAMPLES / file)
+
+
+def test_the_plan_with_many_settings_opens_and_runs():
+    run = PlanRun(read_plan(SAMPLES / "settings-plan.toml"))
+    team, trainer = run.finish(), run.trainer
+    assert (team.name, team.trained_seconds, trainer.seed) == ("Many settings", 10, 11)
+    settings = trainer.settings
+    assert (settings.method, settings.target_species, settings.max_modes) == ("rtneat", 3, 2)
+    assert (settings.add_link, settings.add_node) == (0.1, 0.07)
+
+
+def test_the_territory_replay_opens():
+    replay = read_replay(SAMPLES / "territory.replay")
+    assert (replay.ticks, replay.verdict()) == (240, "chargers won, 12 points to 7.")
+    held = replay.moment(replay.ticks).holdings
+    assert (held.owners.tolist(), held.score) == ([0, 1, 1], (7, 12))
+    assert held.targets.tolist() == [[110, 25], [50, 95]]
+
+
+def test_the_tournament_folder_opens_and_gives_the_same_tables(tmp_path):
+    folder = SAMPLES / "tournament-folder"
+    results = read_results(folder)
+    assert (results.fought, [skipped.file for skipped in results.skipped]) == (6, ["notes.txt"])
+    for entrant in results.entrants:
+        path = folder / "squads" / f"{entrant.squad}.json"
+        assert_whole(read_team(path), path)
+    publish(results, tmp_path)
+    for name in (STANDINGS_FILE, MATCHES_FILE):
+        assert (tmp_path / name).read_text("utf-8") == (folder / name).read_text("utf-8")
+
+
+def test_the_campaign_folder_opens(home):
+    folder = shutil.copytree(SAMPLES / "campaign", home / "campaign")
+    campaign = Campaign(Library(), shipped_missions())
+    first, second, third = campaign.missions[:3]
+    assert [campaign.stars(mission) for mission in (first, second, third)] == [3, 1, 0]
+    assert (campaign.next_to_play(), campaign.winners(third)) == (third, [first, second])
+    assert_whole(campaign.winner(first), folder / "winners" / "first-steps.json")
+    assert_whole(campaign.arriving_team(third), folder / "winners" / "flags.json")
+    begun = read_team(campaign.left_path(third))
+    assert (begun.name, begun.trained_seconds, begun.level.rewards.approach_flag) == ("Recruits", 95, 0.75)
+    assert_whole(begun, folder / "walls.json")
