@@ -1,6 +1,5 @@
 """The pymunk space, read and written in batches."""
 
-import weakref
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,8 +19,6 @@ _STEP = 1 / TICKS_PER_SECOND
 _ANCHORED_MASS = 1e6  # Robots weigh 1.
 _EDGE = 0.1  # The nearest that a robot's centre comes to the boundary.
 _PARKING = -1000.0  # Bodies that are off the field wait in a row out here, where they touch nothing.
-# pymunk never frees a buffer, which would cost kilobytes for every exam, battle and episode.
-_spare_buffers: list[pymunk.batch.Buffer] = []
 
 
 class Bodies(NamedTuple):
@@ -36,13 +33,14 @@ class Physics:
     def __init__(self, anchored: Sequence[bool], radius: float, speed_kept: float) -> None:
         """One circle per robot. `speed_kept` is the share of speed that a coasting body keeps per tick."""
         self._space = pymunk.Space()
+        self._space.solver_mode = pymunk.SolverMode.BASELINE  # The others depend on the processor.
         self._space.damping = speed_kept**TICKS_PER_SECOND
         self._walls: dict[tuple[float, ...], pymunk.Segment] = {}  # By their ends.
         self._circles = [pymunk.Body(_ANCHORED_MASS if held else 1.0, float("inf")) for held in anchored]
         for row, body in enumerate(self._circles):
             body.position = _PARKING, _PARKING * (row + 1)
             self._space.add(body, pymunk.Circle(body, radius))
-        self._motion, self._forces = self._borrow_buffer(), self._borrow_buffer()
+        self._motion, self._forces = pymunk.batch.Buffer(), pymunk.batch.Buffer()
         self._moved = bytearray(len(anchored))  # Far quicker to search than an array.
         self.bodies: Bodies
 
@@ -82,14 +80,6 @@ class Physics:
             x, y, velocity_x, velocity_y = self.bodies.motion[row].tolist()
             body, self._moved[row] = self._circles[row], False
             body.position, body.velocity = (x, y), (velocity_x, velocity_y)
-
-    def _borrow_buffer(self) -> pymunk.batch.Buffer:
-        try:
-            buffer = _spare_buffers.pop()
-        except IndexError:
-            buffer = pymunk.batch.Buffer()
-        weakref.finalize(self, _spare_buffers.append, buffer)
-        return buffer
 
     def _read(self, buffer: pymunk.batch.Buffer, fields: pymunk.batch.BodyFields) -> None:
         buffer.clear()

@@ -1,7 +1,6 @@
 import math
 
 import numpy as np
-import pymunk.batch
 import pytest
 from msgspec.structs import replace
 
@@ -181,11 +180,3 @@ def test_a_wall_stops_robots_where_it_is_now_and_not_where_it_was():
         world.set_level(Level(walls=walls), {})
         run(world, 150)
         assert world.robots["x"][0] == pytest.approx(stop, abs=0.2)
-
-
-def test_worlds_that_are_gone_hand_on_their_physics_buffers(monkeypatch):
-    made, buffer = [], pymunk.batch.Buffer
-    monkeypatch.setattr(pymunk.batch, "Buffer", lambda: made.append(1) or buffer())
-    for _ in range(20):
-        staged(Level(), [(40, 60, 0)]).step()
-    assert len(made) <= 2
