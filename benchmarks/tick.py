@@ -19,18 +19,20 @@ from nero.training.warmup import warm_up
 MINUTE, HOUR = 60 * TICKS_PER_SECOND, 3600 * TICKS_PER_SECOND
 SEEDS = range(3)
 REPEATS = 3
-WALL_LENGTH = 15
+USUAL_WALLS, WALL_LENGTH, FACTORY_ROOM = 12, 15, 25
 TURRETS = (((50, 0), "narrow"), ((-50, 30), "wide"), ((0, -45), "tracking"), ((40, 40), "wide"))
 
 
-def scene(robots: int = 50, walls: int = 12) -> Level:
+def scene(robots: int = 50, walls: int = USUAL_WALLS) -> Level:
     """The yardstick's field and walls, with turrets where it has enemies. The area grows with the robots."""
     rng, scale = random.Random(0), math.sqrt(robots / 50)
     right, top = 80 * scale, 60 * scale  # From the centre.
-    inner = []
-    for _ in range(walls):
+    inner, factory = [], Level(size=(2 * right, 2 * top)).factory_centre
+    while len(inner) < walls:
         x, y = right + rng.uniform(-right, right) * 0.7, top + rng.uniform(-top, top) * 0.7
         angle = rng.uniform(0, math.tau)
+        if len(inner) >= USUAL_WALLS and math.dist((x, y), factory) < FACTORY_ROOM:
+            continue  # So many walls would pen the team in, and the scene would time a crush.
         inner.append(Wall((x, y), (x + WALL_LENGTH * math.cos(angle), y + WALL_LENGTH * math.sin(angle))))
     turrets = (
         Enemy("turret", (right + x * scale, top + y * scale), math.degrees(math.atan2(-y, -x)), sweep=sweep)
@@ -49,7 +51,7 @@ def time_ticks(trainer: Trainer, ticks: int) -> float:
     return yardstick.best_of(1, lambda: trainer.run(ticks)) / ticks * 1e6
 
 
-def tick_us(robots: int = 50, walls: int = 12) -> float:
+def tick_us(robots: int = 50, walls: int = USUAL_WALLS) -> float:
     """The first four game minutes, when breeding is fastest: the mean over seeds of each one's best run."""
     level = scene(robots, walls)
     return sum(

@@ -78,7 +78,9 @@ def follow_script(arena: Record, robots: Records, robot: Record, terrain: Terrai
     else:
         bearing, moving = patrol_bearing(arena, robot, waypoints), robot.waypoints > 1
     error = turn_toward(arena, robot, bearing, arena.top_turn) if moving else 0.0
-    robot.drive = robot.pace * max(math.cos(error), 0.0) if moving else 0.0
+    # Nothing that it pushes can slow it, so a chaser would otherwise sweep its prey round the field.
+    caught = robot.controller == CHASE and arena.robots_collide and prey_distance <= 2 * arena.robot_radius
+    robot.drive = robot.pace * max(math.cos(error), 0.0) if moving and not caught else 0.0
 
 
 @kernel

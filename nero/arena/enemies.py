@@ -16,6 +16,8 @@ from nero.jit import Records
 
 SWEEP_DEGREES = {"narrow": 20, "wide": 60}  # Half of each arc.
 _KINDS = {"target": Kind.TARGET, "turret": Kind.TURRET, "rover": Kind.ROVER, "rival": Kind.ROBOT}
+# Each class is so much heavier than the last that no crowd of those can shove it, though walls stop all.
+_MASSES = {"rival": 1.0, "rover": 1e6, "target": 1e12, "turret": 1e12}
 _ROUTES = {"path": state.PATROL, "circle": state.CIRCLE, "chase": state.CHASE}
 
 
@@ -24,6 +26,7 @@ def new_robots(count: int, rules: Rules, side: int, home: Point) -> Records:
     robots = np.zeros(count, state.ROBOT)
     robots["side"], robots["home_size"] = side, rules.factory_size
     robots["home_x"], robots["home_y"] = home
+    robots["mass"] = 1.0
     robots["armed"], robots["reload_time"] = True, rules.reload_ticks
     robots["arrival_age"], robots["teleported"] = LONG_AGO, True
     return robots
@@ -42,7 +45,7 @@ def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: 
     garrison = Garrison()
     for enemy in level.enemies:
         robots = new_robots(enemy.count if enemy.kind == "rival" else 1, rules, 1, enemy.at)
-        robots["kind"] = _KINDS[enemy.kind]
+        robots["kind"], robots["mass"] = _KINDS[enemy.kind], _MASSES[enemy.kind]
         robots["controller"] = robots["script"] = _script(enemy)
         robots["armed"] = enemy.armed and enemy.kind != "target"
         robots["armoured"] = enemy.armoured

@@ -24,7 +24,7 @@ def move(arenas: Records, robots: Records, bodies: Bodies) -> None:
         if robot.active:
             robot.turning += (robot.turn - robot.turning) * TURN_RESPONSE
             face(robot, robot.heading + robot.turning * arena.top_turn)
-            force = full_force * robot.drive * (1.0 if robot.drive > 0 else REVERSE_SHARE)
+            force = robot.mass * full_force * robot.drive * (1.0 if robot.drive > 0 else REVERSE_SHARE)
         bodies.forces[i, X], bodies.forces[i, Y] = force * robot.facing_x, force * robot.facing_y
 
 

@@ -8,15 +8,14 @@ import pymunk
 import pymunk.batch
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.terrain import length
-from nero.jit import Bools, Floats, Records, kernel
+from nero.arena.terrain import Terrain, in_sight, length, room_around
+from nero.jit import Bools, Floats, Record, Records, kernel
 
 X, Y, VELOCITY_X, VELOCITY_Y = range(4)  # Columns of `Bodies.motion`.
 
 _Fields = pymunk.batch.BodyFields
 _MOTION, _FORCE = _Fields.POSITION | _Fields.VELOCITY, _Fields.FORCE
 _STEP = 1 / TICKS_PER_SECOND
-_ANCHORED_MASS = 1e6  # Robots weigh 1.
 _EDGE = 0.1  # The nearest that a robot's centre comes to the boundary.
 _PARKING = -1000.0  # Bodies that are off the field wait in a row out here, where they touch nothing.
 
@@ -30,18 +29,18 @@ class Bodies(NamedTuple):
 
 
 class Physics:
-    def __init__(self, anchored: Sequence[bool], radius: float, speed_kept: float) -> None:
+    def __init__(self, masses: Sequence[float], radius: float, speed_kept: float) -> None:
         """One circle per robot. `speed_kept` is the share of speed that a coasting body keeps per tick."""
         self._space = pymunk.Space()
         self._space.solver_mode = pymunk.SolverMode.BASELINE  # The others depend on the processor.
         self._space.damping = speed_kept**TICKS_PER_SECOND
         self._walls: dict[tuple[float, ...], pymunk.Segment] = {}  # By their ends.
-        self._circles = [pymunk.Body(_ANCHORED_MASS if held else 1.0, float("inf")) for held in anchored]
+        self._circles = [pymunk.Body(mass, float("inf")) for mass in masses]
         for row, body in enumerate(self._circles):
             body.position = _PARKING, _PARKING * (row + 1)
             self._space.add(body, pymunk.Circle(body, radius))
         self._motion, self._forces = pymunk.batch.Buffer(), pymunk.batch.Buffer()
-        self._moved = bytearray(len(anchored))  # Far quicker to search than an array.
+        self._moved = bytearray(len(masses))  # Far quicker to search than an array.
         self.bodies: Bodies
 
     def set_walls(self, walls: Floats, radius: float) -> None:
@@ -93,23 +92,33 @@ def place_bodies(robots: Records, bodies: Bodies) -> None:
     for i in range(len(robots)):
         robot = robots[i]
         if robot.teleported:
-            robot.teleported, bodies.moved[i] = False, True
+            robot.teleported, robot.leeway, bodies.moved[i] = False, 0.0, True
             motion[i, X] = robot.x if robot.active else _PARKING
             motion[i, Y] = robot.y if robot.active else _PARKING * (i + 1)
             motion[i, VELOCITY_X] = motion[i, VELOCITY_Y] = 0.0
 
 
 @kernel
-def follow_bodies(robots: Records, bodies: Bodies, width: float, height: float) -> None:
-    """After a step: copy the new positions."""
+def follow_bodies(arena: Record, robots: Records, bodies: Bodies, terrain: Terrain) -> None:
+    """After a step: copy the new positions, unless a wall is in the way.
+
+    pymunk's walls hold against any crowd that drives at them, but not against what cannot give way: a rover
+    that pins a robot, or more robots than a pen has room for.
+    """
     motion = bodies.motion
     for i in range(len(robots)):
         robot = robots[i]
         if robot.active:
             # A wall dropped on a robot beside the boundary could otherwise squeeze it out of the field.
-            x = min(max(motion[i, X], _EDGE), width - _EDGE)
-            y = min(max(motion[i, Y], _EDGE), height - _EDGE)
+            x = min(max(motion[i, X], _EDGE), arena.width - _EDGE)
+            y = min(max(motion[i, Y], _EDGE), arena.height - _EDGE)
+            robot.speed = length(x - robot.x, y - robot.y)
+            robot.leeway -= robot.speed
+            if robot.leeway <= 0:
+                robot.leeway = room_around(terrain, x, y)
+                if robot.leeway == 0 or not in_sight(terrain, robot.x, robot.y, x, y):
+                    x, y, robot.speed, robot.leeway = robot.x, robot.y, 0.0, 0.0
+                    motion[i, VELOCITY_X] = motion[i, VELOCITY_Y] = 0.0
             if x != motion[i, X] or y != motion[i, Y]:
                 motion[i, X], motion[i, Y], bodies.moved[i] = x, y, True
-            robot.speed = length(x - robot.x, y - robot.y)
             robot.x, robot.y = x, y

@@ -7,7 +7,7 @@ import numpy as np
 from nero.arena.frame import LONG_AGO
 from nero.arena.motion import face
 from nero.arena.state import BRAIN, FAR
-from nero.arena.terrain import Terrain, in_sight, wall_distance, walls_near
+from nero.arena.terrain import Terrain, has_passage, wall_distance, walls_near
 from nero.chance import Rng, below, uniform
 from nero.jit import Floats, Record, Records, allocating_kernel, kernel
 
@@ -41,9 +41,10 @@ def restart(arenas: Records, robots: Records, row: int, terrain: Terrain, values
 def free_spot(
     arena: Record, robots: Records, robot: Record, terrain: Terrain, rng: Rng
 ) -> tuple[float, float]:
-    """A random point of the robot's home square that touches no wall and no robot."""
+    """A random point of the robot's home square that touches no wall and no robot, and that it could drive
+    straight to from the centre. Where there is no such room, robots overlap rather than cross a wall."""
     size, clearance = robot.home_size, arena.robot_radius + arena.wall_radius
-    fallback, has_room = (robot.home_x, robot.home_y), False
+    fallback = robot.home_x, robot.home_y
     crowd = np.empty((2, len(robots)))
     count = list_crowd(arena, robots, robot, size, crowd)
     for attempt in range(1, MAX_TRIES if size else 0):
@@ -55,12 +56,8 @@ def free_spot(
         start, end = walls_near(terrain, x, y)
         for wall in range(start, end):
             free = free and wall_distance(terrain.nearby, wall, x, y) >= clearance
-        if not free:
+        if not (free and has_passage(terrain, robot.home_x, robot.home_y, x, y, clearance)):
             continue
-        if size == robot.home_size:
-            has_room = True
-        elif has_room and not in_sight(terrain, robot.home_x, robot.home_y, x, y):
-            continue  # An overflowing factory must not leak robots to the far side of a wall.
         fallback, touching = (x, y), 0
         for i in range(count):
             touching += (crowd[0, i] - x) ** 2 + (crowd[1, i] - y) ** 2 < 4 * arena.robot_radius**2

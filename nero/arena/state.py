@@ -20,6 +20,8 @@ ROBOT = np.dtype(
         ("speed", np.float64),  # Units moved in the last tick.
         ("turning", np.float64),  # Share of the fastest turn, left positive.
         ("teleported", np.bool_),  # x and y were set by hand, and the body must follow.
+        ("mass", np.float64),  # 1 for a robot with a brain.
+        ("leeway", np.float64),  # It can go this far before it need look for a wall in its way again.
         ("age", np.int64),  # Of this life.
         ("home_x", np.float64),  # Where its lives start.
         ("home_y", np.float64),

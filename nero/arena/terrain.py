@@ -75,6 +75,16 @@ def walls_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
 
 
 @kernel
+def room_around(terrain: Terrain, x: float, y: float) -> float:
+    """The distance from a point to the nearest wall, up to `Terrain.reach`."""
+    room = terrain.reach
+    start, end = walls_near(terrain, x, y)
+    for wall in range(start, end):
+        room = min(room, wall_distance(terrain.nearby, wall, x, y))
+    return room
+
+
+@kernel
 def ray_distance(dx: float, dy: float, x1: float, y1: float, x2: float, y2: float) -> float:
     """How many times (dx, dy) it is from the origin to the segment 1-2; inf if the ray misses.
 
@@ -113,3 +123,21 @@ def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit:
 @kernel
 def in_sight(terrain: Terrain, x1: float, y1: float, x2: float, y2: float) -> bool:
     return clear_run(terrain, x1, y1, x2 - x1, y2 - y1, 1.0) == 1
+
+
+@kernel
+def has_passage(terrain: Terrain, x1: float, y1: float, x2: float, y2: float, clearance: float) -> bool:
+    """Whether the line from 1 to 2 crosses no wall, and slips through no gap too narrow for a robot.
+
+    A wall's end that is already within `clearance` of 1 is in the way only if the line draws nearer to it.
+    """
+    if not in_sight(terrain, x1, y1, x2, y2):
+        return False
+    dx, dy, walls = x2 - x1, y2 - y1, terrain.walls
+    squared = dx * dx + dy * dy
+    for wall in range(BOUNDARY_WALLS, len(walls)):
+        for end in (0, 2):
+            x, y = walls[wall, end] - x1, walls[wall, end + 1] - y1
+            if 0 < x * dx + y * dy < squared and (x * dy - y * dx) ** 2 < clearance**2 * squared:
+                return False
+    return True

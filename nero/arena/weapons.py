@@ -37,7 +37,7 @@ def in_line(arena: Record, ahead: float, left: float) -> bool:
 @kernel
 def resolve(arenas: Records, robots: Records, bodies: Bodies, terrain: Terrain, rng: Rng) -> None:
     arena = arenas[0]
-    follow_bodies(robots, bodies, arena.width, arena.height)
+    follow_bodies(arena, robots, bodies, terrain)
     age_robots(robots)
     for i in range(len(robots)):
         robot = robots[i]

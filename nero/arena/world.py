@@ -8,7 +8,7 @@ import numpy as np
 from nero.arena import state
 from nero.arena.control import decide
 from nero.arena.enemies import muster, new_robots
-from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame, Kind
+from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame
 from nero.arena.level import Level
 from nero.arena.physics import Physics
 from nero.arena.rulebook import rules_named
@@ -73,7 +73,7 @@ class World:
         self.networks = self._compile([], self.crew_size)
         self._enemy_rows: list[range] = []
         self._rivals: dict[str, Team] = {}
-        self._anchored: list[bool] | None = None
+        self._masses: list[float] | None = None
         self.level = level
         self._build(level, rivals or {}, None)
         for row in range(self.crew_size):
@@ -163,13 +163,14 @@ class World:
         if old is None or (old.enemies, old.factory, self._rivals) != (level.enemies, level.factory, rivals):
             self._rivals = dict(rivals)
             self._place_enemies(rivals, old)
-        anchored = np.isin(self.robots["kind"], (Kind.TARGET, Kind.TURRET)).tolist()
-        if anchored != self._anchored:
-            rules, self._anchored, new_walls = self.rules, anchored, True
-            self._physics = Physics(anchored, rules.robot_radius, rules.speed_kept)
+        masses = self.robots["mass"].tolist()
+        if masses != self._masses:
+            rules, self._masses, new_walls = self.rules, masses, True
+            self._physics = Physics(masses, rules.robot_radius, rules.speed_kept)
             self.robots["teleported"] = True
         if new_walls:
             self._physics.set_walls(self.terrain.walls, self.rules.wall_radius)
+            self.robots["leeway"] = 0.0
 
     def _place_enemies(self, rivals: Mapping[str, Team], old: Level | None) -> None:
         garrison = muster(self.level, self.rules, rivals, len(self._brains))

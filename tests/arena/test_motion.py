@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from nero.arena.enemies import SWEEP_DEGREES
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Enemy, Flag, Level, Wall
-from nero.arena.rulebook import STANDARD
+from nero.arena.level import BattleSetup, Enemy, Flag, Level, Wall
+from nero.arena.rulebook import RULES, STANDARD
+from nero.arena.team import Team
 from nero.arena.world import World
 from tests.arena.scenes import brain, homing, positions, run, staged
 
@@ -87,9 +88,9 @@ def test_a_crowd_pushes_nobody_through_a_wall(pen, lure, robots):
         Level(factory=(0, 0)),
         Level(factory=(160, 60)),
         Level(factory=(30, 60), walls=(Wall((30, 30), (30, 90)), Wall((10, 60), (50, 60)))),
-        Level(factory=(30, 60), walls=tuple(Wall((x, 45), (x, 75)) for x in range(18, 43, 2))),
+        Level(factory=(30, 60), walls=(Wall((24, 0), (24, 120)), Wall((36, 0), (36, 120)))),
     ],
-    ids=["open", "corner", "edge", "crossed", "filled"],
+    ids=["open", "corner", "edge", "crossed", "corridor"],
 )
 def test_robots_start_at_free_spots(level):
     world = World(level, [brain()] * 50, [50], seed=0)
@@ -107,11 +108,32 @@ def test_robots_start_at_free_spots(level):
     assert (again != start).any(axis=1).all()
 
 
-def test_an_overflowing_factory_leaks_nobody_out_of_its_pen():
-    pen = polygon((18, 48), (42, 48), (42, 72), (18, 72))
-    world = World(Level(factory=(30, 60), walls=pen), [brain()] * 150, [150], seed=0)
-    run(world, 30)
+@pytest.mark.parametrize(("half", "robots"), [(12, 150), (4, 50), (1.6, 50)])
+def test_an_overflowing_factory_leaks_nobody_out_of_its_pen(half, robots):
+    pen = polygon(*((30 + x * half, 60 + y * half) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))))
+    world = World(Level(factory=(30, 60), walls=pen), [brain(drive={"bias": 9})] * robots, [robots], seed=0)
+    run(world, 150)
     assert depth_inside(pen, positions(world)) > 0
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("gap", [6, 1, 0.1])
+def test_everybody_starts_on_their_own_side_of_a_wall(rules, gap):
+    walls = (Wall((100 + gap, 0), (100 + gap, 400)), Wall((300 - gap, 0), (300 - gap, 400)))
+    homes, idle = ((100, 200), (300, 200)), [brain()] * 40
+    level = Level(rules=rules, size=(400, 400), factory=homes[0], walls=walls, battle=BattleSetup(homes))
+    drill = replace(level, enemies=(Enemy("rival", homes[1], teams=("idle",), count=20),))
+    for seed in range(5):
+        training = World(drill, idle[:20], [20], seed, {"idle": Team("idle", (brain(),), rules)})
+        for world in (training, World(level, idle, [20, 20], seed)):
+            assert world.robots["x"][:20].max() < 100 + gap
+            assert world.robots["x"][20:].min() > 300 - gap
+
+
+def test_nobody_starts_beyond_a_gap_too_narrow_to_drive_through():
+    walls = (Wall((33, 0), (33, 59)), Wall((33, 61), (33, 120)))
+    world = World(Level(factory=(30, 60), walls=walls), [brain()] * 200, [200], seed=0)
+    assert world.robots["x"].max() < 33
 
 
 def test_a_restart_clears_the_memory_and_goes_back_to_the_factory():
@@ -159,6 +181,45 @@ def test_rovers_keep_to_their_routes():
         assert np.linalg.norm(patrol - point, axis=1).min() < 3
     assert math.dist(route(route="chase", speed=10)[-1], (5, 5)) < 7
     assert route(path=())[-1].tolist() == [100, 60]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [{"path": ((100, 70),), "speed": 3}, {"route": "circle", "centre": (80, 50)}, {"path": ()}],
+    ids=["path", "circle", "parked"],
+)
+def test_a_rover_goes_through_a_crowd_as_it_would_alone(route):
+    level = Level(enemies=(Enemy("rover", (100, 50), **route),))
+    alone = track(staged(level, [(5, 5, 0)]), 1, 60)
+    world = World(level, [homing("enemy")] * 100, [100], seed=0)
+    assert track(world, 100, 60)[:, :2] == pytest.approx(alone[:, :2], abs=0.5)
+    nearest = np.linalg.norm(positions(world)[:100] - positions(world)[100], axis=1).min()
+    assert nearest == pytest.approx(2 * STANDARD.robot_radius, abs=0.7)  # It is mobbed, and is solid.
+
+
+def test_walls_and_targets_stop_a_rover():
+    rover = Enemy("rover", (60, 60), 0, path=((140, 60),), speed=10)
+    walled = staged(Level(walls=(Wall((80, 20), (80, 100)),), enemies=(rover,)), [(5, 5, 0)])
+    assert track(walled, 1, 10)[-1, 0] == pytest.approx(80 - CLEARANCE, abs=0.2)
+    blocked = staged(Level(enemies=(rover, Enemy("target", (80, 60)))), [(5, 5, 0)])
+    assert track(blocked, 2, 10)[-1, :2] == pytest.approx((80, 60), abs=0.01)
+
+
+@pytest.mark.parametrize("robots", [1, 50])
+@pytest.mark.parametrize(
+    "pen",
+    [polygon((5, 45), (90, 45), (90, 75), (5, 75)), polygon((5, 40), (90, 60), (5, 80))],
+    ids=["wall", "wedge"],
+)
+def test_rovers_squeeze_nobody_through_a_wall(pen, robots):
+    rovers = tuple(Enemy("rover", (10, y), 0, route="chase", speed=10) for y in (55, 60, 65))
+    rovers += (Enemy("rover", (14, 60), 0, path=((150, 60),), speed=5),)
+    level = Level(factory=(45, 60), walls=pen, flags=(Flag((150, 60)),), enemies=rovers)
+    for seed in range(3):
+        world = World(level, [homing("flag")] * robots, [robots], seed)
+        for _ in range(30 * TICKS_PER_SECOND):
+            world.step()
+            assert depth_inside(pen, positions(world)) > 0
 
 
 def test_a_crowd_cannot_shove_a_target_and_an_edit_does_not_send_a_rover_home():
