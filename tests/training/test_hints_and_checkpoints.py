@@ -31,6 +31,15 @@ def test_a_set_up_that_cannot_teach_gets_one_hint(level, words):
     assert words in hint
 
 
+@pytest.mark.parametrize("goal", [None, Goal(hits=1), Goal(reach="flag"), Goal(reach="enemy", keep_away=9)])
+@pytest.mark.parametrize("enemies", [(), TARGET])
+def test_hints_advise_only_what_the_player_may_do(goal, enemies):
+    level = Level(rewards=Rewards(1, 1, 1, 1), goal=goal, enemies=enemies)
+    assert len(hints(level, ())) == len(hints(level))
+    assert "place " not in " ".join(hints(level, {"goal"})).lower()
+    assert "change the goal" not in " ".join(hints(level, {"field"})).lower()
+
+
 @pytest.mark.parametrize("name", ["seek", "rover", "wall"])
 def test_a_sound_drill_gets_none(name):
     assert hints(Library().level(name)) == []

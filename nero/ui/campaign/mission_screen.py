@@ -71,6 +71,7 @@ class MissionScreen(TrainingScreen):
         self.campaign, self.mission = session.campaign, session.mission
         allows = self.mission.allows
         self.withheld = frozenset(text for key in _BUTTONS if key not in allows for text in _BUTTONS[key])
+        self.may_change = frozenset(allows)
         self.editor.locked = "field" not in allows
         self._stars_shown = self.campaign.stars(self.mission)
         self._guide = [] if self._stars_shown else list(self.mission.guide)

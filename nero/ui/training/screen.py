@@ -8,7 +8,7 @@ import pygame
 from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.evolution.settings import Settings
-from nero.scoring.hints import hints
+from nero.scoring.hints import EVERYTHING, hints
 from nero.ui.app import App
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.senses import draw_senses
@@ -52,6 +52,7 @@ class TrainingScreen(Screen):
     )
 
     withheld: frozenset[str] = frozenset()  # Captions of the tools and teaching buttons that are greyed out.
+    may_change = EVERYTHING  # What hints can ask the player to change.
 
     def __init__(
         self,
@@ -134,7 +135,7 @@ class TrainingScreen(Screen):
         Label(self, row, goal, bold=True, tip=goal)
 
     def notice(self) -> str:
-        return CONTROLS if self.driving else next(iter(_hints(self.session.level)), "")
+        return CONTROLS if self.driving else next(iter(_hints(self.session.level, self.may_change)), "")
 
     def _build_notice(self, field: Box) -> None:
         self.toast_bottom = field.bottom - 24
