@@ -1,9 +1,10 @@
 """What happened during training: regular samples, and the player's changes. Both are bounded."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from nero.arena.level import Level
+from nero.arena.level import Level, Variation
 from nero.teaching.lessons import Lesson
 
 MAX_SAMPLES = 2000
@@ -70,8 +71,31 @@ def describe_edit(old: Level, new: Level) -> tuple[str, str]:
         value = getattr(new.rewards, name)
         if value != getattr(old.rewards, name):
             shown = f"{value:g}" if name.endswith("distance") else f"{value * 100:+.0f}"
-            return name, f"{name.replace('_', ' ')} {shown}"
-    if old.lifetime != new.lifetime:
-        return "lifetime", f"lifetime {new.lifetime:g} s"
+            return name, f"{_REWARD_WORDS.get(name, name.replace('_', ' '))} {shown}"
     field = next(name for name in new.__struct_fields__ if getattr(old, name) != getattr(new, name))
-    return field, f"{field.replace('_', ' ')} changed"
+    return field, _EDIT_WORDS[field](new)
+
+
+def _layout_words(level: Level) -> str:
+    vary = level.vary or Variation()
+    kind = "mazes" if vary.maze else "random walls" if vary.walls else "shuffled" if vary.places else "fixed"
+    return f"layout: {kind}"
+
+
+_REWARD_WORDS = {
+    "enemy_distance": "distance from the enemy",
+    "flag_distance": "distance from the flag",
+    "friend_distance": "distance from friends",
+}
+# For each of a level's other fields, given the level after the edit.
+_EDIT_WORDS: dict[str, Callable[[Level], str]] = {
+    "rules": lambda level: f"{level.rules} rules",
+    "size": lambda level: "field {:g} × {:g}".format(*level.size),
+    "factory": lambda _: "factory moved",
+    "lifetime": lambda level: f"lifetime {level.lifetime:g} s",
+    "friendly_fire": lambda level: f"friendly fire {'on' if level.friendly_fire else 'off'}",
+    "live_fire": lambda level: f"live fire {'on' if level.live_fire else 'off'}",
+    "goal": lambda level: "goal changed" if level.goal else "goal removed",
+    "vary": _layout_words,
+    "battle": lambda _: "battle set-up changed",
+}

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from nero.arena.level import Flag, Level, Rewards, Wall
+from nero.arena.level import Flag, Level, Rewards, Variation, Wall
 from nero.training import history
 from nero.training.history import MAX_CHANGES, SAME_CHANGE_SECONDS, Change, History, describe_edit
 from nero.training.trainer import Trainer
@@ -42,11 +42,21 @@ def test_a_drag_is_one_change():
         ({"flags": ()}, "flag removed"),
         ({"flags": (Flag((9, 9)),)}, "flag changed"),
         ({"rewards": Rewards(avoid_fire=-0.25)}, "avoid fire -25"),
-        ({"rewards": Rewards(flag_distance=12)}, "flag distance 12"),
+        ({"rewards": Rewards(flag_distance=12)}, "distance from the flag 12"),
         ({"lifetime": 20}, "lifetime 20 s"),
-        ({"friendly_fire": True}, "friendly fire changed"),
+        ({"friendly_fire": True}, "friendly fire on"),
+        ({"vary": Variation(places=True)}, "layout: shuffled"),
+        ({"vary": Variation(places=True, walls=3)}, "layout: random walls"),
+        ({"vary": Variation(maze=True)}, "layout: mazes"),
+        ({"factory": (9, 9)}, "factory moved"),
+        ({"size": (90, 60.5)}, "field 90 × 60.5"),
         ({"name": "Maze", "flags": ()}, "level Maze"),
     ],
 )
 def test_edits_are_put_into_words(edit, text):
     assert describe_edit(LEVEL, replace(LEVEL, **edit))[1] == text
+
+
+def test_every_field_of_a_level_has_words():
+    told_apart = {"name", "walls", "flags", "enemies", "rewards"}
+    assert told_apart | set(history._EDIT_WORDS) == set(Level.__struct_fields__)
