@@ -71,4 +71,4 @@ def main(context: click.Context) -> None:
     """
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # Its greeting would spoil --json.
     if context.invoked_subcommand is None:
-        importlib.import_module("nero.ui.app").main()
+        importlib.import_module("nero.ui.loading").main()

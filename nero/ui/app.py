@@ -127,6 +127,9 @@ class App:
     def quit(self) -> None:
         self.running = False
 
+    def play(self, sound: str) -> None:
+        self.sounds.play(sound)
+
     def toast(self, text: str) -> None:
         """Show a short notice that needs no answer."""
         self.toast_text, self._toast_time = text, self.time
@@ -289,11 +292,3 @@ def open_app() -> tuple[App, str]:
         preferences, problem = Preferences(), str(error)
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "NERO"  # Task bars would show the name of the script.
     return App(preferences, _opening_size()), problem
-
-
-def main() -> None:
-    from nero.ui.loading import LoadingScreen
-
-    app, problem = open_app()
-    app.push(LoadingScreen(app, problem))
-    app.run()

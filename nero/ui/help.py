@@ -1,17 +1,13 @@
 """F1: the keys and gestures of the screen in view."""
 
 import math
-from typing import TYPE_CHECKING
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Dialog
-from nero.ui.kit.screen import Screen
+from nero.ui.kit.screen import Screen, Shell
 from nero.ui.kit.slider import Slider
 from nero.ui.kit.widgets import Label, now
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 _EVERYWHERE = ("Esc", "Go back."), ("F1", "Show or hide this list.")
 _ON_SLIDERS = "Wheel, arrows", "Nudge a slider; a double click resets it."
@@ -19,7 +15,7 @@ _ROW_HEIGHT, _KEY_WIDTH, _GAP = 24, 108, 20
 
 
 class KeysHelp(Dialog):
-    def __init__(self, app: "App", screen: Screen) -> None:
+    def __init__(self, app: Shell, screen: Screen) -> None:
         super().__init__(app, "Keys and mouse")
         keys = [(hotkey.key, now(hotkey.description)) for hotkey in screen.hotkeys]
         sliders = [_ON_SLIDERS] * any(isinstance(widget, Slider) for widget in screen.widgets)

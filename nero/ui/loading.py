@@ -4,22 +4,21 @@ import gc
 import importlib
 import threading
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
 
+from nero.ui.app import App, open_app
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Label
 
-if TYPE_CHECKING:
-    from nero.ui.app import App
-
 _SLOW = 4.0  # Seconds after which the kernels are evidently not in the cache.
 
 
 class LoadingScreen(Screen):
-    def __init__(self, app: "App", settings_problem: str = "") -> None:
+    app: App
+
+    def __init__(self, app: App, settings_problem: str = "") -> None:
         super().__init__(app)
         self._settings_problem = settings_problem
         self._progress = 0.0
@@ -71,3 +70,9 @@ class LoadingScreen(Screen):
 
     def back(self) -> None:
         self.app.quit()
+
+
+def main() -> None:
+    app, problem = open_app()
+    app.push(LoadingScreen(app, problem))
+    app.run()

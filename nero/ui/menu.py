@@ -11,7 +11,7 @@ from nero.arena.rulebook import STANDARD
 from nero.teaching.advice.neurons import compile_advice
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
-from nero.ui.barracks.screen import BarracksScreen
+from nero.ui.barracks import BarracksScreen
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
 from nero.ui.kit import theme
@@ -69,6 +69,8 @@ def prepare(app: App) -> None:
 
 
 class MainMenu(Screen):
+    app: App
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.backdrop = Backdrop(app.library)

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
 from nero.files.library import Entry
 from nero.files.teams import TEAM_SUFFIXES
+from nero.ui.app import App
 from nero.ui.kit import theme
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.words import clock_text
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 T = TypeVar("T")
 
@@ -33,7 +31,7 @@ def entry_row(entry: Entry, detail: str) -> Row[Path]:
 
 
 def pick_or_browse(
-    app: "App",
+    app: App,
     title: str,
     text: str,
     rows: list[Row[Path]],
@@ -46,13 +44,13 @@ def pick_or_browse(
     )
 
 
-def pick_team(app: "App", use: Callable[[Team], object]) -> None:
+def pick_team(app: App, use: Callable[[Team], object]) -> None:
     rows = [entry_row(entry, f"{clock_text(entry.trained_seconds)} trained") for entry in app.library.teams()]
     text = "It goes back to the drill that it was last in."
     pick_or_browse(app, "Load a team", text, rows, TEAM_SUFFIXES, lambda path: use(app.library.team(path)))
 
 
-def pick_level(app: "App", text: str, use: Callable[[Level], object]) -> None:
+def pick_level(app: App, text: str, use: Callable[[Level], object]) -> None:
     entries = sorted(app.library.levels(), key=lambda entry: (entry.shipped, entry.is_arena))
     rows = [entry_row(entry, "arena" if entry.is_arena else "drill") for entry in entries]
     pick_or_browse(app, "Load a level", text, rows, (".toml",), lambda path: use(app.library.level(path)))

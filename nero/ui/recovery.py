@@ -18,6 +18,8 @@ def offer_autosave(app: App) -> None:
 
 
 class RecoveryDialog(Dialog):
+    app: App
+
     def __init__(self, app: App, entry: Entry) -> None:
         when = time.strftime("%d %B at %H:%M", time.localtime(entry.modified))
         story = f"{entry.name} was left on {when}, after {clock_text(entry.trained_seconds)} of training."

@@ -1,28 +1,28 @@
 """Settings, which take effect and are stored as they change."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from nero.files.preferences import Preferences, change_preferences
+from nero.ui.app import App
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Command, choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Label
 
-if TYPE_CHECKING:
-    from nero.ui.app import App
-
 _SCALE_TIP = "The size of text and controls. They grow only as far as the window has room."
 
 
-def settings_command(app: "App") -> Command:
+def settings_command(app: App) -> Command:
     return "Settings", "Full screen, interface scale and sound.", lambda: app.push(SettingsDialog(app))
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, app: "App") -> None:
+    app: App
+
+    def __init__(self, app: App) -> None:
         super().__init__(app, "Settings")
 
     def build(self, area: Box) -> None:
@@ -64,5 +64,5 @@ class SettingsDialog(Dialog):
             app.window.set_fullscreen(desktop=True) if preferences.full_screen else app.window.set_windowed()
         app.sounds.volume, app.sounds.muted = preferences.volume, preferences.muted
         if "volume" in changes:
-            app.sounds.play("click")
+            app.play("click")
         app.in_background(lambda: change_preferences(**changes), lambda _: None)

@@ -11,6 +11,7 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
 from nero.ui.loading import LoadingScreen
 from nero.ui.recovery import offer_autosave
+from nero.ui.training.workbench import Workbench
 
 
 def all_screens():
@@ -19,7 +20,7 @@ def all_screens():
     found = [Screen]
     for kind in found:
         found += [child for child in kind.__subclasses__() if child.__module__.startswith("nero.")]
-    return {kind.__name__ for kind in found if kind not in (Screen, Dialog)}
+    return {kind.__name__ for kind in found if kind not in (Screen, Dialog, Workbench)}
 
 
 def reach(name):

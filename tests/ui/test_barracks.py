@@ -3,8 +3,8 @@ import pygame
 import pytest
 
 from nero.files.teams import read_team, write_team
-from nero.ui.barracks.builder import SquadBuilder
-from nero.ui.barracks.screen import BarracksScreen
+from nero.ui.barracks import BarracksScreen
+from nero.ui.squads.builder import SquadBuilder
 from nero.ui.training.screen import TrainingScreen
 
 

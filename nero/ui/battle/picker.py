@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.files.library import Entry
-from nero.ui.barracks.builder import SquadBuilder
-from nero.ui.barracks.team_list import TeamList, summary
-from nero.ui.battle.display import side_header
+from nero.ui.app import App
+from nero.ui.battlefield.display import side_header
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Label, Panel
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
+from nero.ui.squads.builder import SquadBuilder
+from nero.ui.squads.team_list import TeamList, summary
 
 
 class SquadPicker:
@@ -27,7 +24,7 @@ class SquadPicker:
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         side: int,
         team: Team | Path | None = None,
         changed: Callable[[Team], object] | None = None,

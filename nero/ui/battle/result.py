@@ -1,10 +1,10 @@
 """The report after each round: who won, each platoon's figures, and what to train next."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from nero.battle.report import Report, Tally
-from nero.ui.battle.display import side_header
+from nero.ui.app import App
+from nero.ui.battlefield.display import side_header
 from nero.ui.field.art import SIDE_NAMES
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -13,9 +13,6 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action, Canvas, Heading, Paragraph
 from nero.ui.kit.words import counted
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 _COLUMNS = ("Survived", "Hits", "Accuracy", "Taken")
 _ROW_HEIGHT = 24
@@ -27,7 +24,7 @@ class ResultDialog(Dialog):
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         report: Report,
         leave: Action,
         replay: Action,

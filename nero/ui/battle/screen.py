@@ -1,7 +1,7 @@
 """A series of battles, watched live, with or without the player driving a robot."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pygame
@@ -9,8 +9,9 @@ import pygame
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import record
 from nero.battle.report import Series
-from nero.ui.battle.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
+from nero.ui.app import App
 from nero.ui.battle.result import ResultDialog
+from nero.ui.battlefield.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -21,16 +22,14 @@ from nero.ui.kit.widgets import Hotkey, Label, Panel, Section
 from nero.ui.pilot import CONTROLS, Pilot
 from nero.ui.replay.screen import ReplayScreen
 
-if TYPE_CHECKING:
-    from nero.ui.app import App
-
 Skip: TypeAlias = Literal["round", "series"]
 
 
 class BattleScreen(Screen):
+    app: App
     gestures = (*GESTURES, ("W A S D, Space", "Drive and fire, while you have a robot."))
 
-    def __init__(self, app: "App", series: Series, *, driving: bool = False) -> None:
+    def __init__(self, app: App, series: Series, *, driving: bool = False) -> None:
         super().__init__(app)
         self.series = series
         self.clock = TickClock(lambda ticks: self.match.run(ticks))
@@ -145,7 +144,7 @@ class BattleScreen(Screen):
         if self.series.played < self._round:
             self.series.record(self.match)
             if self.skipping != "series" or self.series.over:
-                self.app.sounds.play("success" if self.series.round_winner == 0 else "defeat")
+                self.app.play("success" if self.series.round_winner == 0 else "defeat")
 
     def show_result(self) -> None:
         self._count_round()
@@ -173,7 +172,7 @@ class BattleScreen(Screen):
             )
         self.clock.paused = self._driving
         if not self.skipping:
-            self.app.sounds.play("go")
+            self.app.play("go")
             if self._driving:
                 self._take_over()
 

@@ -2,11 +2,11 @@
 
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nero.arena.team import Team
 from nero.battle.report import Series
 from nero.errors import NeroError
+from nero.ui.app import App
 from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.battle.picker import SquadPicker
 from nero.ui.battle.screen import BattleScreen
@@ -16,9 +16,6 @@ from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Heading, Panel
 from nero.ui.pilot import CONTROLS
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 _ROUNDS = {1: ("1", "A single battle.")} | {
     count: (str(count), f"Best of {count}, with sides swapped after each round.") for count in (3, 5, 9)
@@ -30,7 +27,9 @@ _ROLES = {
 
 
 class BattleSetupScreen(Screen):
-    def __init__(self, app: "App", team: Team | Path | None = None) -> None:
+    app: App
+
+    def __init__(self, app: App, team: Team | Path | None = None) -> None:
         super().__init__(app)
         self.pickers = SquadPicker(app, 0, team, self._match_rules), SquadPicker(app, 1)
         self.arenas = ArenaPicker(app.library, self.pickers[0].team.rules)

@@ -80,10 +80,10 @@ class MissionScreen(TrainingScreen):
         self.app.push(Briefing(self.app, self.campaign, self.mission))
 
     def build_banner(self, box: Box) -> None:
-        panels.banner(self, box)
+        panels.banner(self, box, self.session)
 
     def build_overview(self, box: Box) -> None:
-        panels.overview(self, box)
+        panels.overview(self, box, self.session, self.brief)
 
     def main_button(self, box: Box) -> None:
         if self.mission.battle:
@@ -132,7 +132,7 @@ class MissionScreen(TrainingScreen):
                 self.app.push(Victory(self.session, self._go_on))
             self._stars_shown = stars
             self._guide.clear()
-            self.app.sounds.play("success")
+            self.app.play("success")
 
     def revealed(self) -> None:
         if not self.mission.battle and self._stars_shown:
@@ -175,6 +175,8 @@ class MissionScreen(TrainingScreen):
 
 
 class MissionBattle(BattleScreen):
+    app: App
+
     def __init__(self, session: MissionSession, series: Series) -> None:
         super().__init__(session.app, series)
         self._session = session

@@ -1,13 +1,13 @@
 """What a mission adds to the training screen: its banner and its right panel."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from msgspec.structs import replace
 
 from nero.arena.level import Level
 from nero.campaign.mission import TEAM_SIZE
+from nero.ui.campaign.session import MissionSession
 from nero.ui.campaign.stars import draw_stars, draw_targets
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
@@ -15,21 +15,19 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import button_row, choices
 from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.pickers import pick_level
 from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.panels import team_buttons
-
-if TYPE_CHECKING:
-    from nero.ui.campaign.mission_screen import MissionScreen
+from nero.ui.training.workbench import Workbench
 
 _EXAM_TIP = "Copies of the team sit the mission's own exam again and again, whatever you change in training."
 _EXAM_DETAIL = 2  # The exam is drawn so many times too large and shrunk, or its robots would hide the field.
 _EXAM_FRAME_RATE = 20
 
 
-def banner(screen: "MissionScreen", box: Box) -> None:
-    session, mission, campaign = screen.session, screen.mission, screen.campaign
+def banner(screen: Workbench, box: Box, session: MissionSession) -> None:
+    mission, campaign = session.mission, session.campaign
     row = Panel(screen, box).box.inset(theme.PADDING, 0)
     stars = row.cut_right(60, 12).middle(60, 18)
     Canvas(screen, stars, lambda painter, cell: draw_stars(painter, cell, campaign.stars(mission)))
@@ -55,8 +53,8 @@ def banner(screen: "MissionScreen", box: Box) -> None:
     Label(screen, row, f"Mission {campaign.number(mission)}: {mission.task}", bold=True)
 
 
-def overview(screen: "MissionScreen", box: Box) -> None:
-    app, session, mission, campaign = screen.app, screen.session, screen.mission, screen.campaign
+def overview(screen: Workbench, box: Box, session: MissionSession, brief: Action) -> None:
+    app, mission, campaign = screen.app, session.mission, session.campaign
 
     buttons = partial(button_row, screen, box)
 
@@ -74,12 +72,12 @@ def overview(screen: "MissionScreen", box: Box) -> None:
         lambda painter, cell: draw_targets(painter, cell, mission, campaign.stars(mission)),
     )
     buttons(
-        ("Briefing", "Read the briefing again.", screen.brief),
+        ("Briefing", "Read the briefing again.", brief),
         ("Hint", "One way to win. It costs nothing.", lambda: app.push(Message(app, "Hint", mission.hint))),
     )
     box.cut_top(0, 4)
     if mission.exams:
-        _exam_view(screen, box)
+        _exam_view(screen, box, session)
     Heading(screen, box.cut_top(20, 2), "Training")
     if mission.more_exams:
         fields = {level: (level.name, "Train on this exam's field.") for level in mission.exams}
@@ -103,8 +101,8 @@ def overview(screen: "MissionScreen", box: Box) -> None:
         Paragraph(screen, box, "The field cannot be changed in this mission.", size=12)
 
 
-def _exam_view(screen: "MissionScreen", box: Box) -> None:
-    session, levels, view = screen.session, screen.mission.exams, FieldView(theme.PANEL)
+def _exam_view(screen: Workbench, box: Box, session: MissionSession) -> None:
+    levels, view = session.mission.exams, FieldView(theme.PANEL)
 
     def results() -> str:
         if not (exam := session.last_exam):

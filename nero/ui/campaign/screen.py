@@ -78,6 +78,7 @@ class MissionCard(Button):
 
 
 class CampaignScreen(Screen):
+    app: App
     gestures = (("Double click", "Play a mission."),)
 
     def __init__(self, app: App, campaign: Campaign) -> None:

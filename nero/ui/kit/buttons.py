@@ -1,17 +1,14 @@
 """Buttons. pygame-gui's take a millisecond each to make, so that opening any dialog would drop frames."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 import pygame
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Align, Painter
-from nero.ui.kit.widgets import Action, Control, Hotkey, Live, now
-
-if TYPE_CHECKING:
-    from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Action, Control, Host, Hotkey, Live, now
 
 T = TypeVar("T")
 ButtonStyle: TypeAlias = Literal["plain", "primary", "danger", "link", "tile"]
@@ -30,7 +27,7 @@ _FILLS = {  # At rest, under the pointer, and held down.
 class Button(Control):
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         text: Live[str],
         action: Action,
@@ -47,7 +44,7 @@ class Button(Control):
         self._action, self._style, self._size = action, style, size
         self._selected, self._enabled = selected, enabled
         self._held = False
-        self._icon = icon(round(min(32, box.h - 22) * screen.app.scale)) if icon else None
+        self._icon = icon(round(min(32, box.h - 22) * screen.scale)) if icon else None
         if self._icon and enabled is False:
             self._icon.set_alpha(60)
         if key:
@@ -56,7 +53,7 @@ class Button(Control):
 
     def press(self) -> None:
         if now(self._enabled):
-            self.screen.app.sounds.play("click")
+            self.screen.click()
             self._action()
 
     def focus(self) -> None:
@@ -101,7 +98,7 @@ class Button(Control):
         painter.text(box, self.caption, colour if self.is_enabled else theme.FAINT, size, filled, align)
 
 
-def button_row(screen: "Screen", box: Box, *commands: Command) -> None:
+def button_row(screen: Host, box: Box, *commands: Command) -> None:
     """Cut a row of equal buttons off the top of a box."""
     cells = box.cut_top(theme.BUTTON_HEIGHT).columns(len(commands))
     for cell, (text, tip, action) in zip(cells, commands, strict=True):
@@ -109,7 +106,7 @@ def button_row(screen: "Screen", box: Box, *commands: Command) -> None:
 
 
 def choices(
-    screen: "Screen",
+    screen: Host,
     box: Box,
     options: "dict[T, tuple[str, str]]",
     current: Callable[[], object],

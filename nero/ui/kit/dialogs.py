@@ -1,7 +1,7 @@
 """Modal dialogs. Enter presses the main button and Esc goes back."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import pygame
 
@@ -10,11 +10,8 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, ButtonStyle
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.screen import Screen
+from nero.ui.kit.screen import Screen, Shell
 from nero.ui.kit.widgets import Action, Label, Live, Panel, Paragraph, TextEntry
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 T = TypeVar("T")
 
@@ -26,7 +23,7 @@ class Dialog(Screen):
 
     overlay = True
 
-    def __init__(self, app: "App", title: str, text: str = "") -> None:
+    def __init__(self, app: Shell, title: str, text: str = "") -> None:
         super().__init__(app)
         self.title, self.text = title, text
 
@@ -83,7 +80,7 @@ class Message(Dialog):
 
 class Confirm(Dialog):
     def __init__(
-        self, app: "App", title: str, text: str, verb: str, action: Action, *, danger: bool = False
+        self, app: Shell, title: str, text: str, verb: str, action: Action, *, danger: bool = False
     ) -> None:
         super().__init__(app, title, text)
         self._verb, self._action, self._danger = verb, action, danger
@@ -97,7 +94,7 @@ class Confirm(Dialog):
 
 class AskText(Dialog):
     def __init__(
-        self, app: "App", title: str, text: str, initial: str, verb: str, action: Callable[[str], object]
+        self, app: Shell, title: str, text: str, initial: str, verb: str, action: Callable[[str], object]
     ) -> None:
         super().__init__(app, title, text)
         self.answer, self._verb, self._action = initial, verb, action
@@ -120,7 +117,7 @@ class Pick(Dialog, Generic[T]):
 
     def __init__(
         self,
-        app: "App",
+        app: Shell,
         title: str,
         text: str,
         rows: Sequence[Row[T]],

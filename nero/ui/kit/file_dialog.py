@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nero.errors import NeroError
 from nero.files.disk import contents_of
@@ -11,10 +10,8 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Confirm, Dialog
 from nero.ui.kit.listbox import ListBox, Row
+from nero.ui.kit.screen import Shell
 from nero.ui.kit.widgets import Label, TextEntry
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 
 class PickFile(Dialog):
@@ -25,7 +22,7 @@ class PickFile(Dialog):
 
     def __init__(
         self,
-        app: "App",
+        app: Shell,
         title: str,
         suffixes: tuple[str, ...],
         action: Callable[[Path], object],

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import pygame
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Control, Live, now
-
-if TYPE_CHECKING:
-    from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Control, Host, Live, now
 
 T = TypeVar("T")
 
@@ -34,7 +31,7 @@ class ListBox(Control, Generic[T]):
 
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         rows: Live[Sequence[Row[T]]],
         is_chosen: Callable[[T], bool],
@@ -92,7 +89,7 @@ class ListBox(Control, Generic[T]):
             self._scrolling = self.screen.pointer[0] >= self.box.right - _SCROLL_BAR_WIDTH - 4
             if self._scrolling:
                 self._scroll_to_pointer()
-        elif self._activate and self.screen.app.double_click and self._is_chosen(row.value):
+        elif self._activate and self.screen.double_click and self._is_chosen(row.value):
             self._activate(row.value)
         else:
             self._choose(row.value)

@@ -3,15 +3,13 @@
 import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.dialogs import Dialog
+from nero.ui.kit.screen import Shell
 from nero.ui.kit.widgets import Canvas, Label
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[tuple[float, str], None, T]  # Yields the share done, and a few words on it.
@@ -21,7 +19,7 @@ class Progress(Dialog, Generic[T]):
     """`then` gets what `steps` returns, unless the player stops it."""
 
     def __init__(
-        self, app: "App", title: str, steps: Steps[T], then: Callable[[T], object], stop_tip: str
+        self, app: Shell, title: str, steps: Steps[T], then: Callable[[T], object], stop_tip: str
     ) -> None:
         super().__init__(app, title)
         self._then, self._stop_tip = then, stop_tip

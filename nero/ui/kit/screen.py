@@ -1,7 +1,9 @@
 """The base of every screen and dialog."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol
 
 import pygame
 from pygame_gui import UIManager
@@ -14,14 +16,35 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Hotkey, Widget, now
 
-if TYPE_CHECKING:
-    from nero.ui.app import App
-
 _TIP_DELAY = 0.45  # Seconds for which the pointer must rest.
 _TIP_WIDTH = 280
 _TOAST_RISE = 136  # Clear of the charts or buttons along the foot of a screen.
 _KEY_NAMES = {pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc"}
 _NOWHERE = (-1, -1)
+
+
+class Shell(Protocol):
+    """All that the kit's screens and dialogs know of the app."""
+
+    painter: Painter
+    scale: float
+    pointer: tuple[int, int]
+    pointer_rest: float
+    double_click: bool
+    folder: Path
+    worker: ThreadPoolExecutor
+
+    @property
+    def area(self) -> Box: ...
+
+    @property
+    def top(self) -> "Screen | None": ...
+
+    def push(self, screen: "Screen") -> None: ...
+
+    def close(self, screen: "Screen") -> None: ...
+
+    def play(self, sound: str) -> None: ...
 
 
 def key_name(event: pygame.Event) -> str:
@@ -46,10 +69,10 @@ class _Manager(UIManager):
 
     def __init__(self, screen: "Screen") -> None:
         self._screen = screen
-        super().__init__(screen.app.surface.get_size(), enable_live_theme_updates=False)
+        super().__init__(screen.app.painter.surface.get_size(), enable_live_theme_updates=False)
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
-        return _loaded_theme(self._screen.app.scale)
+        return _loaded_theme(self._screen.scale)
 
     def _update_mouse_position(self) -> None:
         app = self._screen.app
@@ -59,7 +82,8 @@ class _Manager(UIManager):
 class Screen:
     """Subclasses keep their state in attributes and make widgets in `build`, which runs on every resize.
 
-    Only the top screen gets input. An `overlay` leaves the screen below it running and in view.
+    Only the top screen gets input. An `overlay` leaves the screen below it running and in view. A screen
+    that needs more of the app than a `Shell` declares `app: App`.
     """
 
     overlay = False
@@ -68,7 +92,7 @@ class Screen:
     manager: UIManager
     toast_bottom: int  # `build` raises it where a toast would hide something.
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: Shell) -> None:
         self.app = app
         self.widgets: list[Widget] = []
 
@@ -116,6 +140,17 @@ class Screen:
         self.manager = _Manager(self)
         self.toast_bottom = self.app.area.bottom - _TOAST_RISE
         self.build(self.app.area)
+
+    @property
+    def scale(self) -> float:
+        return self.app.scale
+
+    @property
+    def double_click(self) -> bool:
+        return self.app.double_click
+
+    def click(self) -> None:
+        self.app.play("click")
 
     @property
     def pointer(self) -> tuple[float, float]:

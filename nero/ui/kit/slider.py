@@ -1,17 +1,13 @@
 """A labelled slider. pygame-gui's own ignores track clicks, the wheel and the keys."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import pygame
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Control
-
-if TYPE_CHECKING:
-    from nero.ui.kit.screen import Screen
+from nero.ui.kit.widgets import Control, Host
 
 SLIDER_HEIGHT = 36
 _THUMB_RADIUS = 7
@@ -23,7 +19,7 @@ class Slider(Control):
 
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         text: str,
         value: Callable[[], float],
@@ -48,7 +44,7 @@ class Slider(Control):
 
     def process_event(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self.under_pointer:
-            if self.screen.app.double_click:
+            if self.screen.double_click:
                 self._set(self._default)
             elif self.screen.pointer[1] >= self.track.centery - 11:
                 self._dragging = True

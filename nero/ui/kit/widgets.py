@@ -1,19 +1,17 @@
 """The basic widgets. Each shows live values: where a callable is given, it is asked on every frame."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
 import pygame
 from pygame.typing import ColorLike
+from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UITextEntryLine
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Align, Painter, printable
-
-if TYPE_CHECKING:
-    from nero.ui.kit.screen import Screen
 
 T = TypeVar("T")
 Live: TypeAlias = T | Callable[[], T]
@@ -24,12 +22,34 @@ def now(value: Live[T]) -> T:
     return value() if callable(value) else value
 
 
+class Host(Protocol):
+    """All that a widget knows of the screen that it is on."""
+
+    widgets: list["Widget"]
+    manager: UIManager
+
+    @property
+    def scale(self) -> float:
+        """Pixels per interface unit."""
+
+    @property
+    def pointer(self) -> tuple[float, float]:
+        """In interface units."""
+
+    @property
+    def double_click(self) -> bool:
+        """Whether the latest press was the second of a pair."""
+
+    def click(self) -> None:
+        """Make the sound of a button."""
+
+
 class Widget:
     """Making a widget adds it to its screen."""
 
     solid = False  # Whether it keeps clicks and the wheel from what lies behind.
 
-    def __init__(self, screen: "Screen", box: Box, text: Live[str] = "", tip: Live[str] = "") -> None:
+    def __init__(self, screen: Host, box: Box, text: Live[str] = "", tip: Live[str] = "") -> None:
         self.screen, self.box, self.tip = screen, Box(box), tip
         self._caption = text
         screen.widgets.append(self)
@@ -58,9 +78,9 @@ class Control(Widget, UIElement):
 
     solid = True
 
-    def __init__(self, screen: "Screen", box: Box, text: Live[str] = "", tip: Live[str] = "") -> None:
+    def __init__(self, screen: Host, box: Box, text: Live[str] = "", tip: Live[str] = "") -> None:
         Widget.__init__(self, screen, box, text, tip)
-        rect = box.pixels(screen.app.scale)
+        rect = box.pixels(screen.scale)
         UIElement.__init__(self, rect, screen.manager, None, starting_height=1, layer_thickness=1)
 
     @property
@@ -81,9 +101,7 @@ class Panel(Widget):
 
     solid = True
 
-    def __init__(
-        self, screen: "Screen", box: Box, *, radius: int = 8, border: ColorLike | None = None
-    ) -> None:
+    def __init__(self, screen: Host, box: Box, *, radius: int = 8, border: ColorLike | None = None) -> None:
         super().__init__(screen, box)
         self.inner = box.inset(theme.PADDING, theme.PADDING - 4)
         self._radius, self._border = radius, border
@@ -95,7 +113,7 @@ class Panel(Widget):
 class Label(Widget):
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         text: Live[str],
         colour: Live[str] = theme.TEXT,
@@ -114,14 +132,14 @@ class Label(Widget):
 
 
 class Heading(Label):
-    def __init__(self, screen: "Screen", box: Box, text: Live[str], tip: Live[str] = "") -> None:
+    def __init__(self, screen: Host, box: Box, text: Live[str], tip: Live[str] = "") -> None:
         super().__init__(screen, box, lambda: now(text).upper(), theme.MUTED, size=11, bold=True, tip=tip)
 
 
 class Paragraph(Widget):
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         text: Live[str],
         colour: ColorLike = theme.MUTED,
@@ -141,7 +159,7 @@ class Canvas(Widget):
 
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         draw: Callable[[Painter, Box], object],
         *,
@@ -168,7 +186,7 @@ class Canvas(Widget):
 class Hotkey(Widget):
     """A key such as "Space", "F" or "Ctrl+Shift+Z". F1 lists it with its description."""
 
-    def __init__(self, screen: "Screen", key: str, description: Live[str], action: Action) -> None:
+    def __init__(self, screen: Host, key: str, description: Live[str], action: Action) -> None:
         super().__init__(screen, Box(0, 0, 0, 0))
         self.key, self.description, self.action = key, description, action
 
@@ -176,7 +194,7 @@ class Hotkey(Widget):
 class Section(Widget):
     """Widgets that `build` makes afresh whenever `version` changes, such as the details of a selection."""
 
-    def __init__(self, screen: "Screen", version: Callable[[], object], build: Action) -> None:
+    def __init__(self, screen: Host, version: Callable[[], object], build: Action) -> None:
         super().__init__(screen, Box(0, 0, 0, 0))
         self._version, self._build = version, build
         self._members: list[Widget] = []
@@ -209,7 +227,7 @@ class TextEntry(Widget, UITextEntryLine):
 
     def __init__(
         self,
-        screen: "Screen",
+        screen: Host,
         box: Box,
         text: str,
         on_change: Callable[[str], object],
@@ -220,7 +238,7 @@ class TextEntry(Widget, UITextEntryLine):
         focused: bool = False,
     ) -> None:
         Widget.__init__(self, screen, box, placeholder, tip)
-        UITextEntryLine.__init__(self, box.pixels(screen.app.scale), screen.manager)
+        UITextEntryLine.__init__(self, box.pixels(screen.scale), screen.manager)
         self._on_change = on_change
         self.set_text_length_limit(limit)
         self.set_text(printable(text)[:limit])

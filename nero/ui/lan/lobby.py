@@ -24,6 +24,8 @@ from nero.ui.lan.screen import NetworkBattleScreen
 class LobbyScreen(Screen):
     """Nothing listens or connects until Host or Join is pressed."""
 
+    app: App
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.picker = SquadPicker(app, 0, None, lambda team: self.arenas.set_rules(team.rules))
@@ -97,6 +99,8 @@ class LobbyScreen(Screen):
 
 class WaitingDialog(Dialog):
     """It owns the connection, and lies under the battle until that is left."""
+
+    app: App
 
     def __init__(self, app: App, seat: Host | Guest) -> None:
         super().__init__(app, "Hosting" if isinstance(seat, Host) else "Joining")

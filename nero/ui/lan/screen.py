@@ -9,8 +9,8 @@ from nero.battle.lan.guest import Guest
 from nero.battle.lan.host import Host
 from nero.battle.report import Report
 from nero.ui.app import App
-from nero.ui.battle.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.battle.result import ResultDialog
+from nero.ui.battlefield.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -25,6 +25,7 @@ _MAX_LAG = 6  # Ticks by which the guest's picture may trail the frames received
 
 
 class NetworkBattleScreen(Screen):
+    app: App
     gestures = GESTURES
 
     display: BattleDisplay
@@ -100,7 +101,7 @@ class NetworkBattleScreen(Screen):
         self.display.take_orders(1, lambda side, platoon, target: seat.order(platoon, target))
         if self.clock:
             self.clock.set_speed(1)
-        self.app.sounds.play("go")
+        self.app.play("go")
 
     def _stopped(self) -> bool:
         return self.replay.result is not None or not (self.clock or self._connected)

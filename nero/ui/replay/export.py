@@ -22,6 +22,8 @@ _LENGTHS = {
 
 
 class GifDialog(Dialog):
+    app: App
+
     def __init__(self, app: App, replay: Replay, tick: int, swapped: bool) -> None:
         super().__init__(app, _TITLE, "The clip starts where the replay is now, or sooner if it must.")
         self._replay, self._tick, self._swapped = replay, tick, swapped

@@ -12,7 +12,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import Replay
 from nero.errors import NeroError
 from nero.files.disk import check_writable, write_atomically
-from nero.ui.battle.sides import moment_as_seen
+from nero.ui.battlefield.sides import moment_as_seen
 from nero.ui.field.art import SIDE_COLOURS
 from nero.ui.field.camera import Camera
 from nero.ui.field.motion import places

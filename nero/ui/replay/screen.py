@@ -11,7 +11,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import REPLAY_SUFFIX, Replay, read_replay, write_replay
 from nero.files.disk import contents_of, is_file
 from nero.ui.app import App, open_app
-from nero.ui.battle.display import GESTURES, BattleDisplay
+from nero.ui.battlefield.display import GESTURES, BattleDisplay
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -32,6 +32,7 @@ _LEAD_IN = TICKS_PER_SECOND  # A jump to a kill lands this long before it.
 
 
 class ReplayScreen(Screen):
+    app: App
     gestures = GESTURES
 
     def __init__(self, app: App, replay: Replay, *, swapped: bool = False, saved: bool = False) -> None:

@@ -29,6 +29,8 @@ _OUTCOMES = {True: ("won", theme.GOOD), False: ("lost", theme.BAD), None: ("drew
 
 
 class ResultsScreen(Screen):
+    app: App
+
     def __init__(self, app: App, folder: Path, results: Results) -> None:
         super().__init__(app)
         self._folder, self._results = folder, results

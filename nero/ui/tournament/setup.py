@@ -30,6 +30,8 @@ _ROUNDS = {n: (str(n), f"Each pair fights {2 * n} battles, half from each side."
 
 
 class TournamentScreen(Screen):
+    app: App
+
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.arenas = ArenaPicker(app.library, STANDARD.name)
@@ -129,7 +131,7 @@ class TournamentScreen(Screen):
 
     def _start(self) -> None:
         def show(results: ResultsScreen) -> None:
-            self.app.sounds.play("success")
+            self.app.play("success")
             self.app.push(results)
 
         level, paths = (

@@ -10,6 +10,7 @@ from nero.teaching.advice.names import names_for
 from nero.teaching.advice.neurons import compile_advice
 from nero.teaching.advice.texts import read_advice, ready_made
 from nero.teaching.lessons import Lesson
+from nero.ui.app import App
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -41,6 +42,7 @@ def _verdict(text: str, rules_name: str) -> AdviceError | int:
 
 
 class AdviceDialog(Dialog):
+    app: App
     gestures = (
         ("Ctrl+Z, Ctrl+Y", "Undo and redo typing."),
         ("Ctrl+A, C, X, V", "Select all, copy, cut and paste."),

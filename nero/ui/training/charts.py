@@ -16,6 +16,7 @@ from nero.files.disk import write_atomically
 from nero.scoring.rewards import COMPONENTS
 from nero.training.history import Sample
 from nero.training.trainer import Trainer
+from nero.ui.app import App
 from nero.ui.field.art import species_colour
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -184,9 +185,9 @@ def _all_charts(box: Box, trainer: Trainer) -> list[tuple[Box, Chart]]:
     ]
 
 
-def _live_chart(screen: Screen, box: Box, chart: Chart, tip: str = "") -> None:
+def _live_chart(screen: Screen, box: Box, session: Session, chart: Chart, tip: str = "") -> None:
     phase = len(screen.widgets) / 12  # Charts take turns, so that no frame has to redraw them all.
-    Canvas(screen, box, chart, version=lambda: int(screen.app.time * _REDRAWS_PER_SECOND + phase), tip=tip)
+    Canvas(screen, box, chart, version=lambda: int(session.app.time * _REDRAWS_PER_SECOND + phase), tip=tip)
 
 
 def chart_strip(screen: Screen, box: Box, session: Session) -> None:
@@ -197,16 +198,20 @@ def chart_strip(screen: Screen, box: Box, session: Session) -> None:
         draw_series(painter, area, session.trainer, series)
 
     left, right = (Panel(screen, cell).box.inset(12, 6) for cell in box.columns(2))
-    _live_chart(screen, left, draw_progress, "The team's progress over time. Dashed lines mark your changes.")
+    tip = "The team's progress over time. Dashed lines mark your changes."
+    _live_chart(screen, left, session, draw_progress, tip)
     _live_chart(
         screen,
         right,
+        session,
         lambda painter, area: draw_species(painter, area, session.trainer),
         "Similar brains form a species, and share a colour on the field. Grey is the briefest species.",
     )
 
 
 class ChartsDialog(Dialog):
+    app: App
+
     def __init__(self, session: Session) -> None:
         super().__init__(session.app, "Charts")
         self._session = session
@@ -214,7 +219,7 @@ class ChartsDialog(Dialog):
     def build(self, area: Box) -> None:
         body = self.frame(min(area.w - 96, 1200), min(area.h - 160, 700))
         for cell, chart in _all_charts(body, self._session.trainer):
-            _live_chart(self, cell, chart)
+            _live_chart(self, cell, self._session, chart)
         self.button("Close", self.close, "Go back to the field.", "primary")
         save = partial(ask_and_write, self.app, "Save the charts", self._session.name, ".png", self._save)
         self.button("Save as picture…", save, "Write these charts to a PNG file.")

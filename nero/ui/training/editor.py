@@ -73,7 +73,7 @@ class Editor:
     def delete(self, item: Item | None = None) -> None:
         if (item := item or self.item) and item != FACTORY:
             self._session.edit(objects.removed(self._session.layout, item))
-            self._app.sounds.play("erase")
+            self._app.play("erase")
             self.select()
 
     def turn(self, degrees: float) -> None:
@@ -139,7 +139,7 @@ class Editor:
     def _place(self, point: Point) -> None:
         level, item = objects.placed(self._session.layout, self.tool, point)
         self._session.edit(level, "drag")
-        self._app.sounds.play("place")
+        self._app.play("place")
         self._grab(level, item, point)
         if self.tool == "wall":
             self._drag = lambda to: objects.with_knob(

@@ -1,21 +1,19 @@
 """The advanced settings: the evolution method, and a form made from the declarations of its settings."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
 from nero.evolution.methods import METHODS
 from nero.evolution.settings import PRESETS, SECTIONS, Declaration, Settings, declarations
 from nero.training.plan import change_settings
+from nero.ui.app import App
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.widgets import Heading, Label, Section, TextEntry
-
-if TYPE_CHECKING:
-    from nero.ui.training.screen import TrainingScreen
+from nero.ui.training.workbench import Workbench
 
 _ROW_HEIGHT, _ROWS = 47, 8  # The rows of the longest section.
 _TEAM_SIZES = {
@@ -26,7 +24,9 @@ _TEAM_SIZES = {
 class EvolutionDialog(Dialog):
     """Nothing changes until one of the two buttons that use the settings is pressed."""
 
-    def __init__(self, screen: "TrainingScreen") -> None:
+    app: App
+
+    def __init__(self, screen: Workbench) -> None:
         super().__init__(screen.app, "Evolution: advanced settings")
         self._screen, self._trainer = screen, screen.session.trainer
         self._method: str = self._trainer.settings.method

@@ -28,7 +28,7 @@ class Inspector:
         self._diagram: NetworkDiagram | None = None
 
         def version() -> object:
-            return self._robot, int(screen.app.time * _REDRAWS_PER_SECOND)
+            return self._robot, int(session.app.time * _REDRAWS_PER_SECOND)
 
         tip = "Rank is by the rewards as they are set now. A poor brain is soon replaced by a new one."
         Canvas(screen, box.cut_top(62), self._draw_summary, tip=tip)
@@ -74,12 +74,12 @@ class Inspector:
 
     def _converge(self) -> None:
         self._session.act("converge", lambda: self._session.trainer.converge(self._robot))
-        self._screen.app.toast("The whole team now descends from this robot. Ctrl+Z undoes it.")
+        self._session.app.toast("The whole team now descends from this robot. Ctrl+Z undoes it.")
 
     def _smite(self) -> None:
         self._session.act("smite", lambda: self._session.trainer.smite(self._robot))
-        self._screen.app.sounds.play("explosion")
-        self._screen.app.toast("That brain is gone, and its close kin are marked down. Ctrl+Z undoes it.")
+        self._session.app.play("explosion")
+        self._session.app.toast("That brain is gone, and its close kin are marked down. Ctrl+Z undoes it.")
 
     def _draw_summary(self, painter: Painter, box: Box) -> None:
         report, size = self._report, self._session.trainer.population_size

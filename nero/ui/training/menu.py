@@ -1,7 +1,6 @@
 """The menu of the training screen."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from nero.ui.app import App
 from nero.ui.kit import theme
@@ -13,9 +12,8 @@ from nero.ui.pickers import pick_team
 from nero.ui.settings import settings_command
 from nero.ui.training import filing
 from nero.ui.training.evolution import EvolutionDialog
-
-if TYPE_CHECKING:
-    from nero.ui.training.screen import TrainingScreen
+from nero.ui.training.keeping import save_team
+from nero.ui.training.workbench import Workbench
 
 _COLUMN_WIDTH, _ROW_HEIGHT = 160, 40
 
@@ -35,12 +33,12 @@ class MenuDialog(Dialog):
         self.button("Back to training", self.close, "Close this menu.", "primary")
 
 
-def training_menu(screen: "TrainingScreen") -> MenuDialog:
+def training_menu(screen: Workbench) -> MenuDialog:
     app, session = screen.app, screen.session
     advanced = "Advanced settings: the size of the team, the method of breeding, and every number in it."
     groups: dict[str, list[Command]] = {
         "Team": [
-            ("Save team…", "Save the team under a name.", lambda: filing.save_team(session)),
+            ("Save team…", "Save the team under a name.", lambda: save_team(session)),
             ("Load team…", "Train a saved team further.", lambda: pick_team(app, screen.switch_team)),
             (
                 "New team",

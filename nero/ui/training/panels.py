@@ -1,30 +1,29 @@
 """The fixed panels of the training screen, and what its right panel shows when nothing is selected."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from nero.training.checkpoints import Checkpoint
 from nero.training.trainer import MILESTONE_BRAINS
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import Button, button_row
+from nero.ui.kit.buttons import Button, Command, button_row
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
-from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.kit.words import clock_text
 from nero.ui.training import drill, filing
 from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.editor import TOOLS
 from nero.ui.training.goal import GoalDialog
 from nero.ui.training.imitation import imitation_controls
+from nero.ui.training.keeping import save_team
 from nero.ui.training.session import Session
-
-if TYPE_CHECKING:
-    from nero.ui.training.screen import TrainingScreen
+from nero.ui.training.workbench import Workbench
 
 _FIRST_STEPS = (
     "Robots begin with random brains. Those that earn the most reward breed, and replace the worst.\n"
@@ -32,16 +31,14 @@ _FIRST_STEPS = (
 )
 
 
-def top_bar(screen: "TrainingScreen", box: Box) -> None:
+def top_bar(screen: Workbench, box: Box, open_menu: Action, main_button: Callable[[Box], object]) -> None:
     session = screen.session
     bar = Panel(screen, box, radius=0).box.inset(12, 8)
     Label(screen, bar.cut_left(64).move(4, 0), "NERO", theme.ACCENT, size=19, bold=True)
     tip = "Teams, levels, plans and settings."
-    Button(screen, bar.cut_right(60), "Menu", screen.open_menu, tip)
-    screen.main_button(bar.cut_right(84))
-    Button(
-        screen, bar.cut_right(60), "Save", lambda: filing.save_team(session), "Save the team.", key="Ctrl+S"
-    )
+    Button(screen, bar.cut_right(60), "Menu", open_menu, tip)
+    main_button(bar.cut_right(84))
+    Button(screen, bar.cut_right(60), "Save", lambda: save_team(session), "Save the team.", key="Ctrl+S")
     speeds = box.middle(SPEED_BAR_WIDTH, bar.h)
     speeds.right = min(speeds.right, bar.right - 110)
     speed_bar(screen, Box(speeds), screen.clock)
@@ -71,7 +68,8 @@ def _draw_title(session: Session, painter: Painter, box: Box) -> None:
     painter.text(box, status, colour, 12)
 
 
-def side_bar(screen: "TrainingScreen", box: Box) -> None:
+def side_bar(screen: Workbench, box: Box, teaching: list[Command], withheld: frozenset[str]) -> None:
+    """Buttons whose captions are `withheld` are greyed out."""
     app, session, editor = screen.app, screen.session, screen.editor
     box = Panel(screen, box).inner
     heading = box.cut_top(20, 4)
@@ -90,12 +88,11 @@ def side_bar(screen: "TrainingScreen", box: Box) -> None:
         style="link",
         size=12,
     )
-    teaching = screen.teaching_buttons()
     row = box.cut_bottom(theme.BUTTON_HEIGHT, 10)
     spare = (row.w + 5 - sum(app.painter.text_width(text) for text, _, _ in teaching)) // len(teaching)
     for text, tip, action in teaching:
         cell = row.cut_left(app.painter.text_width(text) + spare - 5, 5)
-        Button(screen, cell, text, action, tip, enabled=text not in screen.withheld)
+        Button(screen, cell, text, action, tip, enabled=text not in withheld)
 
     def is_chosen(tool: str) -> bool:
         return editor.tool == tool
@@ -113,7 +110,7 @@ def side_bar(screen: "TrainingScreen", box: Box) -> None:
             style="tile",
             selected=lit,
             icon=partial(icon, tool),
-            enabled=tool.capitalize() not in screen.withheld,
+            enabled=tool.capitalize() not in withheld,
         )
 
 
@@ -124,7 +121,7 @@ def set_milestone(session: Session) -> None:
     )
 
 
-def history_buttons(screen: "TrainingScreen", box: Box) -> None:
+def history_buttons(screen: Workbench, box: Box) -> None:
     session = screen.session
     undo, redo, fit = box.columns(3, 5)
     Button(
@@ -148,7 +145,7 @@ def history_buttons(screen: "TrainingScreen", box: Box) -> None:
     Button(screen, fit, "Fit", screen.view.fit, "Show the whole field.", key="Home")
 
 
-def overview(screen: "TrainingScreen", box: Box) -> None:
+def overview(screen: Workbench, box: Box) -> None:
     app, session, trainer = screen.app, screen.session, screen.session.trainer
     Heading(screen, box.cut_top(20, 0), "Drill")
     Label(screen, box.cut_top(24, 6), lambda: session.level.name or "Unnamed level", size=16, bold=True)
@@ -183,7 +180,7 @@ def overview(screen: "TrainingScreen", box: Box) -> None:
         Paragraph(screen, box, _FIRST_STEPS, size=12)
 
 
-def team_buttons(screen: "TrainingScreen", box: Box) -> None:
+def team_buttons(screen: Workbench, box: Box) -> None:
     app, session = screen.app, screen.session
     button_row(
         screen, box, ("Inspect the best", "Look inside the robot that ranks first.", screen.inspect_best)

@@ -155,7 +155,7 @@ class Properties:
         )
 
     def _team_list(self) -> None:
-        rules, entries = self._session.layout.rules, self._screen.app.library.teams()
+        rules, entries = self._session.layout.rules, self._session.app.library.teams()
         usable = [entry for entry in entries if not entry.problem and entry.rules == rules]
         names = [entry.path.stem if entry.shipped else entry.name for entry in usable]
         Heading(self._screen, self._box.cut_top(18, 2), "From these teams")
@@ -174,4 +174,4 @@ class Properties:
         if 1 <= len(teams) <= _MAX_RIVAL_TEAMS:
             self._set("teams", teams)
         else:
-            self._screen.app.toast(f"Rivals come from 1 to {_MAX_RIVAL_TEAMS} teams.")
+            self._session.app.toast(f"Rivals come from 1 to {_MAX_RIVAL_TEAMS} teams.")

@@ -47,7 +47,7 @@ class RuleBox(Control):
         self._buffer, self._fault = buffer, fault
         self._page = box.inset(0, 6)
         self._page.cut_left(_GUTTER, 0)
-        self._cell = _font(round(_SIZE * screen.app.scale)).size("m")[0] / screen.app.scale
+        self._cell = _font(round(_SIZE * screen.scale)).size("m")[0] / screen.scale
         self._rows, self._columns = self._page.h // _LINE_HEIGHT, int(self._page.w / self._cell) - 1
         self._top = self._left = 0  # The first line and column in view.
         self._shown: tuple[int, str] | None = None
@@ -57,7 +57,7 @@ class RuleBox(Control):
     def process_event(self, event: pygame.Event) -> bool:
         buffer = self._buffer
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self.under_pointer:
-            self._dragging = not self.screen.app.double_click
+            self._dragging = not self.screen.double_click
             if self._dragging:
                 buffer.move(self._pointed(), bool(pygame.key.get_mods() & pygame.KMOD_SHIFT))
             else:

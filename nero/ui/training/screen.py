@@ -1,46 +1,39 @@
 """The training screen: the field in the middle, rewards and tools at the left, details at the right."""
 
 import functools
-from itertools import islice
 
 import pygame
 
 from nero.arena.level import Level
 from nero.arena.team import Team
-from nero.evolution.settings import Settings
 from nero.scoring.hints import EVERYTHING, hints
 from nero.ui.app import App
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.senses import draw_senses
-from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.screen import Screen
-from nero.ui.kit.speed import TickClock
-from nero.ui.kit.widgets import Action, Canvas, Hotkey, Label, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
-from nero.ui.training import filing, panels
+from nero.ui.training import panels
 from nero.ui.training.advise import AdviceDialog
 from nero.ui.training.charts import chart_strip
-from nero.ui.training.driving import Driving
-from nero.ui.training.editor import Editor
 from nero.ui.training.goal import describe_goal
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.menu import training_menu
 from nero.ui.training.properties import Properties
 from nero.ui.training.session import Session, start_session
 from nero.ui.training.show import ShowScreen
+from nero.ui.training.workbench import Workbench
 
 _TURN_STEP = 15  # Degrees.
-_BEST_SOUGHT = 50  # Robots that Inspect the best compares, since each report judges the whole team.
 _SUCCESS = 0.9  # The pass rate that earns a fanfare.
 
 _hints = functools.lru_cache(maxsize=1)(hints)
 
 
-class TrainingScreen(Screen):
+class TrainingScreen(Workbench):
     gestures = (
         ("Delete", "Remove the selected object."),
         ("F", "Follow the selected robot."),
@@ -63,20 +56,17 @@ class TrainingScreen(Screen):
         seed: int | None = None,
         session: Session | None = None,
     ) -> None:
-        super().__init__(app)
-        self._begin(session or start_session(app, team, level, seed))
+        super().__init__(session or start_session(app, team, level, seed))
 
-    def _begin(self, session: Session) -> None:
-        self.session, self.view = session, FieldView()
-        self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
-        self.driving: Driving | None = None
+    def begin(self, session: Session) -> None:
+        super().begin(session)
         self._struggling = True  # Whether the team has done badly since its last fanfare.
 
     def build(self, area: Box) -> None:
         narrow = area.w < 1200
-        panels.top_bar(self, area.cut_top(44, 0))
+        panels.top_bar(self, area.cut_top(44, 0), self.open_menu, self.main_button)
         area = area.inset(theme.GAP)
-        panels.side_bar(self, area.cut_left(224 if narrow else 236))
+        panels.side_bar(self, area.cut_left(224 if narrow else 236), self.teaching_buttons(), self.withheld)
         details = Panel(self, area.cut_right(232 if narrow else 244)).inner
         panels.history_buttons(self, details.cut_bottom(theme.BUTTON_HEIGHT))
         chart_strip(self, area.cut_bottom(96), self.session)
@@ -175,57 +165,6 @@ class TrainingScreen(Screen):
             return
         Button(self, close, "Close", self.editor.select, "Back to the overview.  (Esc)", size=11)
 
-    def inspect_best(self) -> None:
-        trainer = self.session.trainer
-        bodies = {
-            slot: robot
-            for robot, slot in enumerate(trainer.world.robots["brain"][: trainer.world.crew_size].tolist())
-        }
-        best_first = (bodies[slot] for slot in trainer.ranking() if slot in bodies)
-        reports = {robot: trainer.report(robot) for robot in islice(best_first, _BEST_SOUGHT)}
-        ranks = {robot: report.rank for robot, report in reports.items() if report and report.rank}
-        self.editor.select(robot=min(ranks, key=ranks.__getitem__, default=0))
-
-    def toggle_driving(self) -> None:
-        if self.driving:
-            self.driving.stop()
-            self.driving = None
-        else:
-            self.driving = Driving(self.session, self.editor.item)
-            self.editor.select()
-            self.clock.set_speed(1)
-
-    def switch_team(self, team: Team) -> None:
-        """The evolution settings stay."""
-        self.switch_to(start_session(self.app, team, None, settings=self.session.trainer.settings))
-
-    def start_anew(self, level: Level, settings: Settings | None = None, robots: int | None = None) -> None:
-        """Random brains. The settings and the number of robots stay, unless others are given."""
-        old = self.session.trainer
-        settings, robots = settings or old.settings, robots or old.world.crew_size
-        self.switch_to(start_session(self.app, None, level, settings=settings, robots=robots))
-
-    def switch_to(self, session: Session) -> None:
-        def switch() -> None:
-            self.session.close()
-            self._begin(session)
-            self.rebuild()
-
-        self._giving_up_team(switch)
-
-    def leave(self) -> None:
-        self._giving_up_team(self.close)
-
-    def _giving_up_team(self, action: Action) -> None:
-        def go_on() -> None:
-            self.session.forget_changes()
-            action()
-
-        if self.session.unsaved:
-            self.app.push(filing.LeaveDialog(self.session, go_on))
-        else:
-            go_on()
-
     def back(self) -> None:
         if self.driving:
             self.toggle_driving()
@@ -253,9 +192,6 @@ class TrainingScreen(Screen):
         if self.driving:
             self.driving.pilot.let_go()
 
-    def closing(self) -> None:
-        self.session.close()
-
     @property
     def animated(self) -> bool:
         return not self.clock.paused
@@ -275,7 +211,7 @@ class TrainingScreen(Screen):
             self.celebrate()
 
     def celebrate(self) -> None:
-        self.app.sounds.play("success")
+        self.app.play("success")
         if not self.session.plan:
             self.app.toast("The team has learned this drill. Make it harder, or go to battle.")
 

@@ -8,6 +8,7 @@ from nero.files.library import Entry
 from nero.teaching.demonstration.files import RECORDINGS, save_recording
 from nero.teaching.demonstration.recording import DRIVER, Recorder
 from nero.teaching.lessons import Lesson
+from nero.ui.app import App
 from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
@@ -37,6 +38,7 @@ _MIRRORS: dict[bool | None, tuple[str, str]] = {
 class ShowScreen(Screen):
     """Training waits while the player drives a robot of their own, alone in the team's level."""
 
+    app: App
     gestures = (("W A S D", "Steer."), ("Space", "Fire."), ("Wheel", "Zoom at the pointer."))
 
     def __init__(self, session: Session) -> None:

@@ -3,7 +3,6 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -12,9 +11,7 @@ from nero.errors import NeroError
 from nero.files.library import Entry
 from nero.files.teams import TEAM_SUFFIXES
 from nero.scoring.skills import Skill, SkillCard
-from nero.ui.barracks.builder import SquadBuilder
-from nero.ui.barracks.preview import Preview
-from nero.ui.barracks.team_list import TeamList, summary
+from nero.ui.app import App
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -26,18 +23,19 @@ from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Canvas, Heading, Label, Panel, Paragraph, Section
 from nero.ui.saving import ask_and_write
+from nero.ui.squads.builder import SquadBuilder
+from nero.ui.squads.preview import Preview
+from nero.ui.squads.team_list import TeamList, summary
 from nero.ui.training.screen import TrainingScreen
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
 
 _EXAM_BUDGET = 0.006  # Seconds of each frame that go to filling in the skill card.
 
 
 class BarracksScreen(Screen):
+    app: App
     gestures = (("Drop a file", "Import a team."), ("Up, Down", "Choose another team."))
 
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         super().__init__(app)
         self.teams = TeamList(app.library, self._open)
         self.preview = Preview(app.library)

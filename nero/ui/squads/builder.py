@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -11,8 +10,7 @@ from nero.arena.team import Team
 from nero.battle.squad import pick_squad
 from nero.evolution.genome import hidden_nodes
 from nero.files.library import Entry
-from nero.ui.barracks.preview import Preview
-from nero.ui.barracks.team_list import TeamList
+from nero.ui.app import App
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, choices
@@ -22,9 +20,8 @@ from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Heading, Label, Panel, Section
 from nero.ui.saving import ask_and_save
-
-if TYPE_CHECKING:
-    from nero.ui.app import App
+from nero.ui.squads.preview import Preview
+from nero.ui.squads.team_list import TeamList
 
 _COPIES = 8  # Of the brain on show, since one life may be luck.
 _HANDFUL = 5
@@ -33,11 +30,12 @@ _HANDFUL = 5
 class SquadBuilder(Screen):
     """`use` offers the squad to the screen that opened this one: its file if it is saved, else itself."""
 
+    app: App
     gestures = (("Double click", "Add a brain to the squad, or take it out."),)
 
     def __init__(
         self,
-        app: "App",
+        app: App,
         *,
         source: Path | Team | None = None,
         use: Callable[[Team | Path], object] | None = None,

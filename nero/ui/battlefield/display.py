@@ -13,9 +13,9 @@ from nero.arena.level import Point
 from nero.arena.rulebook import rules_named
 from nero.battle.match import damage_dealt
 from nero.battle.replay import Replay
-from nero.ui.battle.orders import Orders
-from nero.ui.battle.sides import moment_as_seen
-from nero.ui.battle.territory import draw_scores, draw_targets
+from nero.ui.battlefield.orders import Orders
+from nero.ui.battlefield.sides import moment_as_seen
+from nero.ui.battlefield.territory import draw_scores, draw_targets
 from nero.ui.field import art
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.field.view import FieldView

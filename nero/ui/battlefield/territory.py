@@ -7,7 +7,7 @@ import pygame
 from nero.arena.level import Level
 from nero.battle.territory import NOBODY, Holdings
 from nero.jit import Records
-from nero.ui.battle.orders import Orders
+from nero.ui.battlefield.orders import Orders
 from nero.ui.field import art, shapes
 from nero.ui.field.points import owner_colour, point_name
 from nero.ui.field.scenery import plant_flag

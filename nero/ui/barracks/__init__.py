@@ -1,1 +1,0 @@
-"""Looking after saved teams, and mixing them into squads."""

@@ -1,0 +1,1 @@
+"""Choosing teams and mixing squads, for the barracks and for battles."""

@@ -1,0 +1,35 @@
+"""Saving the team in training, and the question before it is given up."""
+
+from functools import partial
+
+from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
+from nero.ui.kit.dialogs import Dialog
+from nero.ui.kit.widgets import Action
+from nero.ui.saving import ask_and_save
+from nero.ui.training.session import Session
+
+
+def save_team(session: Session, then: Action = lambda: None) -> None:
+    def save(name: str, overwrite: bool) -> None:
+        session.save(name, overwrite or (session.saved_at is not None and name == session.name))
+        session.app.toast(f"Saved the team {name}")
+        then()
+
+    ask_and_save(session.app, "team", session.name, save)
+
+
+class LeaveDialog(Dialog):
+    def __init__(self, session: Session, leave: Action) -> None:
+        super().__init__(
+            session.app, "Save the team first?", f"{session.name} has training that is not saved."
+        )
+        self._session, self._leave = session, leave
+
+    def build(self, area: Box) -> None:
+        self.frame(440, 0)
+        save = partial(save_team, self._session, self._leave)
+        self.button("Save", lambda: self.finish(save), "Save the team, then go on.", "primary")
+        self.cancel_button()
+        tip = "Go on, and lose this training."
+        Button(self, self.footer.cut_left(110), "Don't save", lambda: self.finish(self._leave), tip)

@@ -1,0 +1,87 @@
+"""What the training screen's panels and menus work on: a session, its field and its clock."""
+
+from itertools import islice
+
+from nero.arena.level import Level
+from nero.arena.team import Team
+from nero.evolution.settings import Settings
+from nero.ui.app import App
+from nero.ui.field.view import FieldView
+from nero.ui.kit.screen import Screen
+from nero.ui.kit.speed import TickClock
+from nero.ui.kit.widgets import Action
+from nero.ui.training.driving import Driving
+from nero.ui.training.editor import Editor
+from nero.ui.training.keeping import LeaveDialog
+from nero.ui.training.session import Session, start_session
+
+_BEST_SOUGHT = 50  # Robots that Inspect the best compares, since each report judges the whole team.
+
+
+class Workbench(Screen):
+    """The state and the commands of a training screen, with no layout."""
+
+    app: App
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.app)
+        self.begin(session)
+
+    def begin(self, session: Session) -> None:
+        self.session, self.view = session, FieldView()
+        self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
+        self.driving: Driving | None = None
+
+    def inspect_best(self) -> None:
+        trainer = self.session.trainer
+        bodies = {
+            slot: robot
+            for robot, slot in enumerate(trainer.world.robots["brain"][: trainer.world.crew_size].tolist())
+        }
+        best_first = (bodies[slot] for slot in trainer.ranking() if slot in bodies)
+        reports = {robot: trainer.report(robot) for robot in islice(best_first, _BEST_SOUGHT)}
+        ranks = {robot: report.rank for robot, report in reports.items() if report and report.rank}
+        self.editor.select(robot=min(ranks, key=ranks.__getitem__, default=0))
+
+    def toggle_driving(self) -> None:
+        if self.driving:
+            self.driving.stop()
+            self.driving = None
+        else:
+            self.driving = Driving(self.session, self.editor.item)
+            self.editor.select()
+            self.clock.set_speed(1)
+
+    def switch_team(self, team: Team) -> None:
+        """The evolution settings stay."""
+        self.switch_to(start_session(self.app, team, None, settings=self.session.trainer.settings))
+
+    def start_anew(self, level: Level, settings: Settings | None = None, robots: int | None = None) -> None:
+        """Random brains. The settings and the number of robots stay, unless others are given."""
+        old = self.session.trainer
+        settings, robots = settings or old.settings, robots or old.world.crew_size
+        self.switch_to(start_session(self.app, None, level, settings=settings, robots=robots))
+
+    def switch_to(self, session: Session) -> None:
+        def switch() -> None:
+            self.session.close()
+            self.begin(session)
+            self.rebuild()
+
+        self._giving_up_team(switch)
+
+    def leave(self) -> None:
+        self._giving_up_team(self.close)
+
+    def _giving_up_team(self, action: Action) -> None:
+        def go_on() -> None:
+            self.session.forget_changes()
+            action()
+
+        if self.session.unsaved:
+            self.app.push(LeaveDialog(self.session, go_on))
+        else:
+            go_on()
+
+    def closing(self) -> None:
+        self.session.close()
