@@ -1,6 +1,7 @@
 """A team: brains that were trained together, or a squad picked from several teams."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from nero.arena.level import Level
 from nero.evolution.genome import Genome
@@ -17,3 +18,5 @@ class Team:
     origins: tuple[str, ...] = ()  # For a squad, the name of the team that each brain came from.
     milestones: tuple[Genome, ...] = ()  # Brains kept aside, whose offspring return during training.
     level: Level | None = None  # The drill it was last in, so that training can go on from there.
+    # The brains of that drill's rivals which no library has, such as those that a plan kept, by name.
+    sparring: Mapping[str, tuple[Genome, ...]] = field(default_factory=dict)

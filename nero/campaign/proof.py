@@ -15,7 +15,8 @@ from nero.campaign.mission import CURRENT, Mission
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.schema import suggestion
-from nero.training.plan import SELF, Plan, PlanRun, Stage, stage_levels
+from nero.scoring.rivals import SELF
+from nero.training.plan import Plan, PlanRun, Stage, stage_levels
 
 # Game seconds:
 DITHERING = 10  # Before the first move, as a player looks round.

@@ -93,7 +93,7 @@ def command(
     with blaming("--set"):
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
-    plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library)
+    plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
     run = PlanRun(plan, seed=seed, team=team, library=library)
     trainer = run.trainer
     encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.

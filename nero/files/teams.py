@@ -55,6 +55,7 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     level: Level | None = None
     brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]
     milestones: Annotated[tuple[Brain, ...], Meta(max_length=MAX_BRAINS)] = ()
+    sparring: dict[Name, Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]] = {}
 
     def __post_init__(self) -> None:
         if self.origins and len(self.origins) != len(self.brains):
@@ -126,6 +127,7 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             level=team.level,
             brains=tuple(packed(team.brains, "brain")),
             milestones=tuple(packed(team.milestones, "milestone")),
+            sparring={name: tuple(packed(brains, "rival")) for name, brains in team.sparring.items()},
         )
     return encode_json(contents, TEAM_FORMAT, source)
 
@@ -162,6 +164,10 @@ def _team(contents: _Skim | _Parsed) -> Team:
         origins=contents.origins,
         milestones=tuple(genome(links, f"milestone {i}") for i, links in enumerate(contents.milestones, 1)),
         level=contents.level,
+        sparring={
+            name: tuple(genome(links, f'brain {i} of "{name}"') for i, links in enumerate(brains, 1))
+            for name, brains in contents.sparring.items()
+        },
     )
 
 

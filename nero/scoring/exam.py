@@ -13,7 +13,7 @@ from nero.errors import NeroError
 from nero.files.library import Library
 from nero.jit import Bools, Records, kernel, pinned
 from nero.scoring.goals import achieved, mark_arrival, pack_goal, unblemished
-from nero.scoring.rivals import load_rivals
+from nero.scoring.rivals import load_rivals, partners_of
 
 EXAM_LAYOUT = 2**62  # Training numbers its layouts by tick, so an exam never shows one of them.
 
@@ -45,7 +45,7 @@ class Exam:
             team.brains,
             [len(team.brains)],
             seed,
-            load_rivals(level, library, rivals),
+            load_rivals(level, library, {**partners_of(team), **(rivals or {})}),
         )
         self.passed = np.zeros(len(team.brains), np.bool_)
         self._goal = pack_goal(level)

@@ -19,7 +19,7 @@ from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
-from nero.scoring.rivals import load_rivals
+from nero.scoring.rivals import SELF, load_rivals, partners_of, stand_in
 from nero.teaching.demonstration.files import RECORDINGS
 from nero.teaching.lessons import MAX_RECORDINGS, Lesson
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
@@ -27,7 +27,6 @@ from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 PLAN_FORMAT = 1
 MAX_STAGES = 2000
 MAX_SECONDS = 1e7
-SELF = "self"  # As a rival's team: the trainees as they were when the stage began.
 
 Reference = Annotated[str, Meta(max_length=4096)]
 
@@ -111,7 +110,7 @@ def write_plan(plan: Plan, path: Path) -> None:
     write_toml(path, plan, PLAN_FORMAT)
 
 
-def with_lesson(plan: Plan, lesson: Lesson, library: Library) -> Plan:
+def with_lesson(plan: Plan, lesson: Lesson, library: Library, team: Team | None = None) -> Plan:
     """The plan with more advice and recordings in its first stage, as the command line gives them."""
     first, own = plan.stages[0], plan.stages[0].lesson
     recordings = (*(own.recordings or ()), *(lesson.recordings or ()))
@@ -121,7 +120,7 @@ def with_lesson(plan: Plan, lesson: Lesson, library: Library) -> Plan:
         if not recordings:
             raise NeroError("There is no recording to imitate.")
         first = replace(first, imitation=lesson.imitation)
-    lesson.check(stage_levels(replace(plan, stages=(first,)), library)[0].rules, library)
+    lesson.check(stage_levels(replace(plan, stages=(first,)), library, team)[0].rules, library)
     first = replace(first, advice=own.advice + lesson.advice, recordings=recordings or None)
     return replace(plan, stages=(first, *plan.stages[1:]))
 
@@ -136,10 +135,10 @@ def stage_files(plan: Plan, library: Library) -> list[str | Path]:
     return files
 
 
-def stage_levels(plan: Plan, library: Library) -> list[Level]:
-    """The level of each stage. NeroError for whatever would stop the plan part of the way through."""
+def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list[Level]:
+    """The level of each stage. NeroError for whatever would stop `team` part of the way through."""
     levels: list[Level] = []
-    rivals: dict[str, Team] = {}
+    rivals = partners_of(team) if team else {}
     level_named, check_lesson = functools.cache(library.level), functools.cache(Lesson.check)
     for number, stage in enumerate(plan.stages, 1):
         with blaming(f'Stage {number} of the plan "{plan.name}"'):
@@ -151,10 +150,10 @@ def stage_levels(plan: Plan, library: Library) -> list[Level]:
             if levels and level.rules != levels[0].rules:
                 raise ValueError(f'its level uses the "{level.rules}" rules, unlike the first stage')
             check_lesson(stage.lesson, level.rules, library)
-            stand_in = Team("", (), level.rules)  # For the teams that training is yet to make.
-            rivals |= load_rivals(level, library, rivals | {SELF: stand_in})
+            unborn = stand_in(level.rules)  # For the teams that training is yet to make.
+            rivals |= load_rivals(level, library, rivals | {SELF: unborn})
             if stage.keep_as:
-                rivals[stage.keep_as] = stand_in
+                rivals[stage.keep_as] = unborn
         levels.append(level)
     return levels
 
@@ -167,15 +166,14 @@ class PlanRun:
     ) -> None:
         """`seed` and `team` take the place of the plan's own."""
         library = library or Library()
-        self.plan, self.levels = plan, stage_levels(plan, library)
+        team = team or (library.team(plan.team) if plan.team else None)
+        self.plan, self.levels = plan, stage_levels(plan, library, team)
         self.stage = 0  # Index of the stage under way; the number of stages once done.
         self._round = 0
-        self._new_team = not (team or plan.team)
-        first = self.levels[0]
-        enemies = tuple(enemy for enemy in first.enemies if SELF not in enemy.teams)  # No team exists yet.
+        self._new_team = team is None
         self.trainer = Trainer(
-            replace(first, enemies=enemies),
-            team or (library.team(plan.team) if plan.team else None),
+            self.levels[0],
+            team,
             seed=plan.seed if seed is None else seed,
             robots=plan.robots,
             settings=plan.all_settings(),

@@ -24,7 +24,7 @@ from nero.scoring import scorebook
 from nero.scoring.detours import detours_in, drill_wiring
 from nero.scoring.lives import Lives
 from nero.scoring.rewards import without_sliders
-from nero.scoring.rivals import load_rivals
+from nero.scoring.rivals import SELF, load_rivals, partners_of, partners_to_keep
 from nero.teaching.advice.giving import advised, seeded
 from nero.teaching.advice.neurons import compile_advice
 from nero.teaching.demonstration.tutor import TICKS_PER_PUPIL, Tutor
@@ -63,6 +63,7 @@ class Trainer:
         robots: int = USUAL_ROBOTS,
         settings: Settings = PRESETS["default"],
         library: Library | None = None,
+        sparring: Mapping[str, Team] | None = None,
     ) -> None:
         """Brains of `team` for which there is no robot wait their turn, so that none is lost."""
         size = max(robots + settings.spare_brains, len(team.brains) if team else 0)
@@ -73,16 +74,18 @@ class Trainer:
         self.level, self.settings, self.seed = level, settings, seed
         self.history = History(level)
         self.origin = team.name if team else ""
-        self.sparring: dict[str, Team] = {}  # Teams that rivals can name without their being saved.
         self.tutor: Tutor | None = None  # Present while the team imitates recordings.
         self.births = 0
         self._library = library
-        self._rivals = load_rivals(level, library)
         self._earlier_seconds = team.trained_seconds if team else 0.0
         wiring, rng = drill_wiring(level), make_rng(seed)
         founders = team.brains if team else METHODS[settings.method].founders(size, wiring, settings, rng)
         self.population = Population(size, wiring, settings, rng, founders)
         self.population.milestones = team.milestones if team else ()
+        # Teams that rivals can name without their being saved.
+        self.sparring = partners_of(team or Team(SELF, tuple(self.population.genomes), level.rules))
+        self.sparring |= sparring or {}
+        self._rivals = load_rivals(level, library, self.sparring)
         self.world = World(lay_out(level, seed), self.population.genomes, [robots], seed, self._rivals)
         self._lives = Lives(self.world, size, settings.forgetting)
         self._pages = self._lives.pages
@@ -247,7 +250,13 @@ class Trainer:
     def team(self, name: str) -> Team:
         brains = tuple(self.population.genomes[slot] for slot in self.ranking())
         return Team(
-            name, brains, self.level.rules, self.trained_seconds, milestones=self.milestones, level=self.level
+            name,
+            brains,
+            self.level.rules,
+            self.trained_seconds,
+            milestones=self.milestones,
+            level=self.level,
+            sparring=partners_to_keep(self.level, self.sparring),
         )
 
     def frame(self) -> Frame:

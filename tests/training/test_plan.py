@@ -3,11 +3,12 @@ import csv
 import pytest
 from msgspec.structs import replace
 
-from nero.arena.level import Enemy, Level, Rewards, Wall
+from nero.arena.level import Enemy, Goal, Level, Rewards, Wall
 from nero.battle.match import play_series
 from nero.errors import NeroError
 from nero.files.levels import write_level
 from nero.files.library import Library
+from nero.files.teams import decode_team, encode_team
 from nero.scoring.exam import examine
 from nero.training.plan import Plan, PlanRun, Stage, read_plan, shipped_plans, stage_levels, write_plan
 from nero.training.recorded import recorded_plan
@@ -139,3 +140,19 @@ def test_training_pays_in_battle():
 def test_the_pathfinders_get_through_new_mazes():
     team, mazes = Library().team("pathfinders"), Library().level("mazes")
     assert sum(examine(team, mazes, seed=seed).passed for seed in range(5)) >= 175
+
+
+def test_a_saved_team_goes_on_with_the_rivals_that_its_plan_made():
+    rivals = Enemy("rival", (90, 60), teams=("elders", "self", "rookies"))
+    level = Level(rewards=Rewards(hit_target=1), goal=Goal(hits=1), enemies=(rivals,))
+    run = PlanRun(Plan((Stage(1, "seek", keep_as="unused"), Stage(1, keep_as="elders"), Stage(1, level))))
+    team = decode_team(encode_team(run.finish(), "saved"), "saved")
+    assert list(team.sparring) == ["elders"]
+    for trainer in (Trainer(team.level, team), PlanRun(Plan((Stage(1, team.level),)), team=team).trainer):
+        met = trainer.snapshot().rivals
+        assert genes(met["elders"]) == genes(run.trainer.sparring["elders"])[:20]
+        assert sorted(genes(met["self"])) == sorted(genes(team))
+        assert list(trainer.team("Again").sparring) == ["elders"]
+    assert examine(team, team.level).robots == len(team.brains)
+    with pytest.raises(NeroError, match="elders"):
+        Trainer(team.level)

@@ -1,7 +1,6 @@
 """Saving, loading and recovering work in the window."""
 
 import csv
-import dataclasses
 
 import pygame
 import pytest
@@ -92,14 +91,39 @@ def test_a_bad_file_gets_a_message_and_changes_nothing(driver, training, home, b
     assert (driver.screen.session, session.level.name, path.read_text()) == (session, "Seek", content)
 
 
-def test_a_team_opens_though_its_rivals_are_gone(driver, training, random_team):
-    level = Level(enemies=(Enemy("rival", (90, 60), teams=("deleted",)), Enemy("target", (80, 60))))
-    driver.app.library.save_team(dataclasses.replace(random_team("Orphans"), level=level))
-    driver.click("Menu")
-    driver.click("Load team…")
-    driver.click("Orphans", times=2)
-    assert [enemy.kind for enemy in training.session.level.enemies] == ["target"]
-    assert driver.sees("left out")
+def test_training_waits_for_a_missing_rival_and_the_drill_stays_whole(driver, random_team):
+    level = Level(enemies=(Enemy("rival", (90, 60), teams=("deleted", "rookies")), Enemy("target", (60, 60))))
+    session = driver.open(TrainingScreen(driver.app, random_team("Orphans", level=level))).session
+    driver.frames(5)
+    assert driver.sees('Training waits: this drill\'s rivals come from "deleted",')
+    assert (session.trainer.seconds, session.team().level, session.team().sparring) == (0, level, {})
+    driver.follow(("Show", "OK"))
+    driver.click(driver.screen.view.pixels[session.trainer.world.robots_of(0)[0]])
+    assert "missing" in driver.texts()
+    driver.click("deleted")
+    driver.frames(5)
+    assert session.trainer.seconds > 0
+    assert not driver.sees("Training waits")
+    driver.press("Ctrl+Z")
+    assert driver.sees("Training waits")
+
+
+def test_every_built_in_team_goes_on_in_its_whole_last_drill(driver):
+    for entry in driver.app.library.teams():
+        team = driver.app.library.team(entry.path)
+        session = driver.open(TrainingScreen(driver.app, team)).session
+        assert (session.level, session.missing) == (team.level, []), entry.name
+        session.forget_changes()
+        driver.screen.close()
+
+
+def test_a_new_team_keeps_the_drills_sparring_partners(driver, random_team):
+    level = Level(enemies=(Enemy("rival", (90, 60), teams=("elders", "self")),))
+    team = random_team(level=level, sparring={"elders": random_team().brains})
+    screen = driver.open(TrainingScreen(driver.app, team))
+    driver.follow(("Menu", "New team"))
+    assert (screen.session.name != team.name, screen.session.missing) == (True, [])
+    assert list(screen.session.team().sparring) == ["elders"]
 
 
 def test_leaving_asks_about_unsaved_training(driver, training):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nero.arena.level import Enemy, Wall
+from nero.scoring.rivals import SELF
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, choices
@@ -158,11 +159,14 @@ class Properties:
         rules, entries = self._session.layout.rules, self._session.app.library.teams()
         usable = [entry for entry in entries if not entry.problem and entry.rules == rules]
         names = [entry.path.stem if entry.shipped else entry.name for entry in usable]
+        unlisted = [name for name in (*self._get("teams"), *self._session.partners) if name not in names]
+        notes = dict.fromkeys(self._session.partners, "kept with the team") | {SELF: "the team as loaded"}
+        notes |= dict.fromkeys(self._session.missing, "missing")
         Heading(self._screen, self._box.cut_top(18, 2), "From these teams")
         ListBox(
             self._screen,
             self._box,
-            [Row(name, name) for name in dict.fromkeys([*names, *self._get("teams")])],
+            [Row(name, name, notes.get(name, "")) for name in dict.fromkeys([*unlisted, *names])],
             lambda name: name in self._get("teams"),
             self._toggle_team,
             "Click to add or drop a team. Several opponents teach broader tactics than one.",

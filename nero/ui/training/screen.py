@@ -125,6 +125,8 @@ class TrainingScreen(Workbench):
         Label(self, row, goal, bold=True, tip=goal)
 
     def notice(self) -> str:
+        if self.session.missing:
+            return self.session.waiting_text
         return CONTROLS if self.driving else next(iter(_hints(self.session.level, self.may_change)), "")
 
     def _build_notice(self, field: Box) -> None:

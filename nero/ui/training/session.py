@@ -2,11 +2,9 @@
 
 import random
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
@@ -15,7 +13,7 @@ from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.evolution.settings import PRESETS, Settings
 from nero.files.autosave import Autosave
-from nero.scoring.rivals import load_rivals
+from nero.scoring.rivals import SELF, missing_rivals, partners_of, rival_names, stand_in
 from nero.training.checkpoints import Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
@@ -66,7 +64,28 @@ class Session:
     def team(self) -> Team:
         return self.trainer.team(self.name)
 
+    @property
+    def partners(self) -> dict[str, Team]:
+        """The rivals that are at hand without being in the library, but for the trainees themselves."""
+        return {name: team for name, team in self.trainer.sparring.items() if team.brains and name != SELF}
+
+    @property
+    def missing(self) -> list[str]:
+        """Teams that the drill's rivals come from, and which are not to be had. Training waits for them."""
+        sparring = self.trainer.sparring
+        return [name for name in rival_names(self.level) if name in sparring and not sparring[name].brains]
+
+    @property
+    def waiting_text(self) -> str:
+        names = " and ".join(f'"{name}"' for name in self.missing)
+        return (
+            f"Training waits: this drill's rivals come from {names}, which your library lacks. Click a "
+            "rival to choose other teams, or import what is missing and open this team again."
+        )
+
     def run(self, ticks: int) -> None:
+        if self.missing:
+            return
         (self.plan or self.trainer).run(ticks)
         if self.plan and self.plan.done:
             self.plan = None
@@ -154,13 +173,20 @@ def start_session(
     seed: int | None = None,
     settings: Settings = PRESETS["default"],
     robots: int = USUAL_ROBOTS,
+    partners: Mapping[str, Team] | None = None,
 ) -> Session:
     """With no level, a team returns to its last drill. A large team gets a robot for each brain."""
     seed = random.randrange(2**31) if seed is None else seed
     if team:
         robots = min(max(robots, len(team.brains) - settings.spare_brains), MAX_ROBOTS)
     level = level or _last_drill(app, team)
-    trainer = Trainer(level, team, seed=seed, robots=robots, settings=settings, library=app.library)
+    sparring, nobody = dict(partners or {}), stand_in(level.rules)
+    known = partners_of(team or nobody) | sparring
+    # They were deleted, or the team is a stranger's. It must still open, with its drill whole.
+    sparring |= dict.fromkeys(missing_rivals(level, app.library, known), nobody)
+    trainer = Trainer(
+        level, team, seed=seed, robots=robots, settings=settings, library=app.library, sparring=sparring
+    )
     fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
     return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))
 
@@ -169,9 +195,4 @@ def _last_drill(app: App, team: Team | None) -> Level:
     if team is None or team.level is None:
         first = app.library.level(FIRST_LEVEL)
         return app.library.level(usual_arena([team.rules])) if team and team.rules != first.rules else first
-    try:
-        load_rivals(team.level, app.library)
-    except NeroError:  # They were deleted, or the team is a stranger's. It must still open.
-        app.toast("The rivals of this team's last drill are not in your library, and are left out.")
-        return replace(team.level, enemies=tuple(e for e in team.level.enemies if e.kind != "rival"))
     return team.level

@@ -4,6 +4,7 @@ import dataclasses
 
 import pygame
 
+from nero.errors import NeroError
 from nero.files.library import Entry
 from nero.teaching.demonstration.files import RECORDINGS, save_recording
 from nero.teaching.demonstration.recording import DRIVER, Recorder
@@ -43,6 +44,8 @@ class ShowScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.app)
+        if session.missing:
+            raise NeroError(session.waiting_text)
         self._session, trainer = session, session.trainer
         seed = int(trainer.dice(0).integers(2**31))
         self.recorder = Recorder(trainer.level, seed=seed, rivals=trainer.snapshot().rivals)

@@ -60,7 +60,8 @@ class Workbench(Screen):
         """Random brains. The settings and the number of robots stay, unless others are given."""
         old = self.session.trainer
         settings, robots = settings or old.settings, robots or old.world.crew_size
-        self.switch_to(start_session(self.app, None, level, settings=settings, robots=robots))
+        partners = self.session.partners if level.rules == old.level.rules else None
+        self.switch_to(start_session(self.app, None, level, None, settings, robots, partners))
 
     def switch_to(self, session: Session) -> None:
         def switch() -> None:
