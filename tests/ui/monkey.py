@@ -19,6 +19,9 @@ from tests.ui.routes import ROUTES
 
 KEYS = "enter esc tab space delete backspace up down left right home end f1 ctrl+z ctrl+y ctrl+s ctrl+a"
 TEXTS = ["Owls", "é ü", "<b>", "CON", "a/b", "..", " ", "-1", "1e999", "nan", "if {", "x" * 70]
+# These have no width, or no glyph.
+UNSEEN = ["\u200c", "\u200e", "\u200b", "\u202a", "\ufeff", "\xad", "\u0301", "\ufe0f", "\x1b", "\U000e0001"]
+TEXTS += [*UNSEEN, "\u200d" * 3, "\u200cOwls\u200b", "軍\U0001f916"]
 SIZES = [(1024, 640), (1280, 720), (1100, 900), (1600, 640)]
 VISIT = 60  # Gestures before the monkey is put at the end of the next route.
 
@@ -101,7 +104,7 @@ def play(folder, seed, gestures=VISIT):
         app.folder = folder / "files"
         app.folder.mkdir()
         pygame.event.clear()
-        for name in ("Larks", "Wrens"):
+        for name in ("Larks", "Wrens", "\u200c"):
             app.library.save_team(replace(app.library.team("rookies"), name=name))
         monkey = Monkey(app, other_player, seed)
         try:

@@ -1,3 +1,4 @@
+import random
 import threading
 
 import pygame
@@ -16,6 +17,7 @@ from nero.ui.kit.slider import Slider
 from nero.ui.kit.speed import TickClock, speed_bar
 from nero.ui.kit.widgets import Label, Panel, Section, TextEntry
 from nero.ui.menu import MainMenu
+from tests.ui.monkey import UNSEEN
 
 
 class Bench(Screen):
@@ -169,7 +171,7 @@ def test_saving_a_file_adds_the_suffix_and_asks_before_replacing(driver, bench, 
 
 
 @pytest.mark.parametrize(
-    "text", ["\0\ud800", "<img src='x'>", "pygame-gui.OK", "W" * 100_000, "\u200b"], ids=len
+    "text", ["\0\ud800", "<img src='x'>", "pygame-gui.OK", "W" * 100_000, *UNSEEN], ids=len
 )
 def test_any_text_is_drawn_within_its_box(driver, text):
     box, surface = Box(100, 100, 120, 40), driver.app.surface
@@ -178,6 +180,26 @@ def test_any_text_is_drawn_within_its_box(driver, text):
     driver.app.painter.paragraph(box, text)
     surface.fill("black", box)
     assert not pygame.surfarray.array3d(surface).any()
+
+
+@pytest.mark.parametrize("unseen", [*UNSEEN, "\0", "\n", "\ud800"], ids=ascii)
+def test_no_text_crashes_a_text_box_however_it_is_entered_and_edited(driver, bench, monkeypatch, unseen):
+    monkeypatch.setattr(pygame.scrap, "get_text", lambda: unseen)
+    dialog = driver.open(AskText(driver.app, unseen, unseen, unseen, "OK", print))
+    dice, box = random.Random(0), driver.find("", TextEntry).box
+    keys = ["left", "right", "shift+left", "shift+right", "home", "backspace", "delete", "ctrl+a", "ctrl+v"]
+    for _ in range(25):
+        driver.post(pygame.TEXTINPUT, text=dice.choice([unseen, unseen, "a", " "]))
+        driver.press(dice.choice(keys))
+        driver.press(dice.choice(keys))
+    driver.click((box.x + 12, box.centery), times=2)
+    assert driver.screen is dialog
+
+
+def test_a_text_box_keeps_the_unseen_characters_that_spell_a_word(driver, bench):
+    driver.click("Name")
+    driver.type("\u200cab\u200cc")
+    assert bench.text == "\u200cab\u200cc"
 
 
 def test_f1_lists_the_keys_and_controls_have_tooltips(driver, bench):

@@ -13,6 +13,7 @@ from pygame_gui.elements import UITextEntryLine
 
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
+from nero.ui.kit.entry_font import EntryFont
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Hotkey, Widget, now
 
@@ -54,14 +55,20 @@ def key_name(event: pygame.Event) -> str:
     return ctrl + shift + _KEY_NAMES.get(event.key, pygame.key.name(event.key))
 
 
-@functools.lru_cache(maxsize=2)
-def _loaded_theme(scale: float) -> UIAppearanceTheme:
-    loader = BlockingThreadedResourceLoader()
-    loaded = UIAppearanceTheme(loader, "en")
-    loaded.load_theme(theme.gui_theme(scale))
-    loader.start()
-    loader.update()
-    return loaded
+class _Theme(UIAppearanceTheme):
+    def __init__(self, scale: float) -> None:
+        loader = BlockingThreadedResourceLoader()
+        super().__init__(loader, "en")
+        self._entry_font = EntryFont(round(theme.ENTRY_FONT_SIZE * scale))
+        self.load_theme(theme.gui_theme(scale))
+        loader.start()
+        loader.update()
+
+    def get_font(self, combined_element_ids: list[str]) -> EntryFont:
+        return self._entry_font
+
+
+_loaded_theme = functools.lru_cache(maxsize=2)(_Theme)
 
 
 class _Manager(UIManager):

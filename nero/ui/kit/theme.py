@@ -24,13 +24,16 @@ ADVICE = "#c792ff"
 GAP = 8  # Between panels, and between buttons.
 PADDING = 14  # Inside a panel.
 BUTTON_HEIGHT = 28
+ENTRY_FONT_SIZE = 15
+
+
+def font_file(bold: bool) -> str:
+    return str(files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf")
 
 
 @functools.lru_cache(maxsize=64)
 def font(pixels: int, bold: bool) -> pygame.Font:
-    return pygame.Font(
-        str(files("pygame_gui.data") / f"NotoSans-{'Bold' if bold else 'Regular'}.ttf"), pixels
-    )
+    return pygame.Font(font_file(bold), pixels)
 
 
 def gui_theme(scale: float) -> dict[str, Any]:
@@ -43,7 +46,6 @@ def gui_theme(scale: float) -> dict[str, Any]:
     }
     return {
         "text_entry_line": {
-            "font": {"name": "noto_sans", "size": str(round(15 * scale))},
             "misc": {"shape": "rounded_rectangle"}
             | {key: str(round(n * scale)) for key, n in lengths.items()},
             "colours": {

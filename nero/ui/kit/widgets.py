@@ -255,4 +255,4 @@ class TextEntry(Widget, UITextEntryLine):
 
     def paint(self, painter: Painter) -> None:
         if not self.text:
-            painter.text(self.box.inset(12, 0), self.caption, theme.FAINT, 15)
+            painter.text(self.box.inset(12, 0), self.caption, theme.FAINT, theme.ENTRY_FONT_SIZE)
