@@ -126,6 +126,18 @@ def test_a_new_team_keeps_the_drills_sparring_partners(driver, random_team):
     assert list(screen.session.team().sparring) == ["elders"]
 
 
+@pytest.mark.parametrize("since", ["a moment", "a long while", "an edit"])
+def test_leaving_after_a_save_asks_only_if_there_is_something_to_lose(driver, training, since):
+    driver.frames(2)
+    save_as(driver, "Kept")
+    if since == "an edit":
+        driver.slide("Hit target", 1)
+    driver.app.time += AUTOSAVE_INTERVAL * (since == "a long while")
+    driver.frames(30)
+    driver.press("Esc")
+    assert driver.sees("not saved") == (training in driver.app.screens) == (since != "a moment")
+
+
 def test_leaving_asks_about_unsaved_training(driver, training):
     driver.frames(2)
     driver.press("Esc")

@@ -29,6 +29,9 @@ class MissionSession(Session):
         super().touch()
         self.unsaved = bool(self.autosave.problem)
 
+    def _just_saved(self) -> bool:
+        return False  # A copy in the barracks is not where the mission goes on from.
+
     def forget_changes(self) -> None:
         """The mission goes on from its autosave, so that outlives leaving and a save to the barracks."""
         self.unsaved = False

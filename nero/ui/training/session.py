@@ -91,7 +91,12 @@ class Session:
             self.plan = None
             self.app.toast("The plan is finished. The team trains on in its last drill.")
         self.checkpoints.advance(ticks / TICKS_PER_SECOND)
-        self.touch()
+        if not self._just_saved():
+            self.touch()
+
+    def _just_saved(self) -> bool:
+        """Training never stops for a save. As little of it as a crash would lose is not worth a question."""
+        return self.saved_at is not None and self.app.time < self.saved_at + AUTOSAVE_INTERVAL
 
     def touch(self) -> None:
         self.unsaved = self._autosave_stale = True
