@@ -80,6 +80,7 @@ ROUTES = [
     ("Train a new team",),
     *((*TRAINING, tool) for tool in ("Wall", "Rover", "Rival", "Drive", "Inspect the best")),
     *((*TRAINING, button) for button in ("Advise", "Show", "Charts…", "Set goal…", "Menu", "Save")),
+    (*TRAINING, "Load level…", "Dodge", "Load"),
     (*TRAINING, "Preferred distances and more…"),
     (*TRAINING, "Menu", "Evolution…"),
     (*TRAINING, "Menu", "Export log…"),

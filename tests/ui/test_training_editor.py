@@ -7,6 +7,7 @@ import pytest
 from nero.arena.level import Goal, Variation
 from nero.ui.kit.slider import Slider
 from nero.ui.training.drill import SIGNED
+from tests.ui.routes import press
 
 
 def near(*point):
@@ -145,7 +146,7 @@ def test_the_sliders_stay_in_force_through_any_order_of_actions(driver, training
         lambda: driver.press("Ctrl+Z"),
         lambda: driver.press("Ctrl+Y"),
         lambda: driver.follow(("Go back…", "Go back")),
-        lambda: driver.follow(("Load level…", dice.choice(("Dodge", "Wall")), "Load")),
+        lambda: driver.follow(("Load level…", dice.choice(("Dodge", "Wall")), "Load", press("Enter"))),
         new_team,
     ]
     driver.train(1)

@@ -4,6 +4,7 @@ import csv
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from nero.arena.level import Enemy, Level
 from nero.files.autosave import abandoned
@@ -69,7 +70,19 @@ def test_a_level_is_saved_and_loaded(driver, training):
         driver.click("Load level…")
         driver.click(name)
         driver.press("Enter")
+        driver.click("Use the level's")
         assert (training.session.level.name, training.session.level.walls) == (name, expected)
+
+
+@pytest.mark.parametrize("choice", ["Keep mine", "Use the level's", "Cancel"])
+def test_a_loaded_level_replaces_the_sliders_only_if_the_player_says_so(driver, training, choice):
+    driver.slide("Hold position", -0.5)
+    before, dodge = training.session.level, driver.app.library.level("dodge")
+    driver.follow(("Load level…", "Dodge", "Load"))
+    assert {"Hold position", "-50", "Avoid fire"} <= set(driver.texts())
+    driver.click(choice)
+    kept = replace(dodge, rewards=before.rewards)
+    assert training.session.level == {"Keep mine": kept, "Use the level's": dodge, "Cancel": before}[choice]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.pickers import pick_level
+from nero.ui.training.drill import move_to_level
 from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.panels import team_buttons
 from nero.ui.training.workbench import Workbench
@@ -62,7 +63,9 @@ def overview(screen: Workbench, box: Box, session: MissionSession, brief: Action
         session.edit(replace(level, rewards=session.level.rewards))
 
     def load_drill() -> None:
-        pick_level(app, "The team practises there until you press Reset field.", session.edit)
+        pick_level(
+            app, "The team practises there until you press Reset field.", partial(move_to_level, session)
+        )
 
     Heading(screen, box.cut_top(20, 0), mission.idea)
     Label(screen, box.cut_top(24, 4), mission.name, size=16, bold=True)

@@ -1,5 +1,6 @@
 """The controls for what a drill asks: reward sliders, the lifetime and the layout."""
 
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,6 +34,10 @@ _VARIATIONS = {
 }
 
 
+def _strength(value: float) -> str:
+    return f"{value * 100:+.0f}" if value else "0"
+
+
 def _rewards_slider(
     screen: Screen, box: Box, session: Session, field: str, text: str, tip: str, **style: Any
 ) -> None:
@@ -53,7 +58,7 @@ def reward_slider(screen: Screen, box: Box, session: Session, component: Compone
         f"{component.help}." + " Right rewards this, and left punishes it." * signed,
         span=(-1 if signed else 0, 1),
         step=0.05,
-        show=lambda value: f"{value * 100:+.0f}" if value else "0",
+        show=_strength,
     )
 
 
@@ -117,3 +122,46 @@ class MoreRewardsDialog(Dialog):
             lambda on: session.edit(replace(session.level, friendly_fire=on)),
         )
         self.button("Done", self.close, "Go back to the field.", "primary")
+
+
+def move_to_level(session: Session, level: Level) -> None:
+    """A level comes with sliders of its own, which replace the player's only if the player says so."""
+    if level.rewards == session.level.rewards:
+        if level.lifetime != session.level.lifetime:
+            session.app.toast(f"Lifetime is now {level.lifetime:g} s, as this level has it.")
+        session.edit(level)
+    else:
+        session.app.push(SlidersDialog(session, level))
+
+
+class SlidersDialog(Dialog):
+    def __init__(self, session: Session, level: Level) -> None:
+        text = f"{level.name or 'This level'} comes with other rewards than yours."
+        if level.lifetime != session.level.lifetime:
+            text += f" Either way, Lifetime becomes {level.lifetime:g} s."
+        super().__init__(session.app, "Which sliders?", text)
+        self._session, self._level = session, level
+
+    def build(self, area: Box) -> None:
+        level, mine = self._level, self._session.level.rewards
+        labels = {component.name: component.label for component in COMPONENTS}
+        labels |= {field: f"Distance {text.lower()}" for field, (text, _) in _DISTANCES.items()}
+        rows = [("", "Yours", "The level's")]
+        for field, label in labels.items():
+            yours, its = getattr(mine, field), getattr(level.rewards, field)
+            if yours != its:
+                show = "{:g}".format if field in _DISTANCES else _strength
+                rows.append((label, show(yours), show(its)))
+        for box, (label, *values) in zip(
+            self.frame(440, 24 * len(rows)).rows(len(rows), 0), rows, strict=True
+        ):
+            for value in reversed(values):
+                Label(self, box.cut_right(90), value, theme.TEXT if label else theme.MUTED, align="right")
+            Label(self, box, label)
+        load = partial(self._session.edit, level)
+        self.button("Use the level's", partial(self.finish, load), "Load it with its own sliders.", "primary")
+        keep = partial(self._session.edit, replace(level, rewards=mine))
+        self.button(
+            "Keep mine", partial(self.finish, keep), "Load its field and goal, and keep your sliders."
+        )
+        self.cancel_button()

@@ -14,6 +14,7 @@ from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import Row
 from nero.ui.pickers import pick_level, pick_or_browse
 from nero.ui.saving import ask_and_save, ask_and_write
+from nero.ui.training.drill import move_to_level
 from nero.ui.training.session import Session
 from nero.ui.training.workbench import Workbench
 
@@ -32,7 +33,7 @@ def load_level(screen: Workbench) -> None:
     def use(level: Level) -> None:
         if level.rules == screen.session.level.rules:
             screen.editor.select()
-            screen.session.edit(level)
+            move_to_level(screen.session, level)
             return
         text = f'{level.name} uses the "{level.rules}" rules, whose robots have other senses than this team.'
         screen.app.push(
