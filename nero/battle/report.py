@@ -41,6 +41,7 @@ class Report:
         self.names, self.level, self.rounds = names, level, rounds
         self.wins = [0, 0]
         self.played = 0
+        self.survivors: tuple[list[int], list[int]] = [], []  # Of each team, in each round.
         self.result: Result | None = None  # Of the last round played.
         self.round_winner: int | None = None  # The team that won it.
         self.platoons: list[dict[str, Tally]] = [defaultdict(Tally), defaultdict(Tally)]  # By source team.
@@ -62,6 +63,8 @@ class Report:
         self.round_winner = None if result.winner is None else result.winner ^ swapped
         if self.round_winner is not None:
             self.wins[self.round_winner] += 1
+        for side, standing in enumerate(result.standing):
+            self.survivors[side ^ swapped].append(standing)
         robots = [(side ^ swapped, origin) for side in range(2) for origin in origins[side]]
         for (team, origin), row in zip(robots, counts, strict=True):
             self.platoons[team][origin] += Tally(1, *map(int, row))

@@ -1,6 +1,7 @@
 """Scores for missions. They come from the mission's own levels and shipped teams, never from the drill."""
 
 import dataclasses
+import statistics
 from collections.abc import Mapping
 
 from nero.arena.team import Team
@@ -49,7 +50,12 @@ def start_series(battle: Battle, squad: Team, seed: int, library: Library) -> Se
     return Series((squad, library.team(battle.against)), library.level(battle.arena), battle.rounds, seed)
 
 
+def mean_standing(series: Series) -> int:
+    """The first team's robots left standing, as a mean over the rounds played, to the nearest robot."""
+    return round(statistics.fmean(series.survivors[0]))
+
+
 def battle_score(series: Series) -> int:
     """0 unless the series is won; then the robots left standing, as a mean over its rounds."""
     won = series.over and series.leader == 0
-    return max(1, round(series.total(0).survivors / series.played)) if won else 0
+    return max(1, mean_standing(series)) if won else 0

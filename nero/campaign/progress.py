@@ -9,6 +9,7 @@ from msgspec import Meta
 from nero.arena.level import Name, Part
 from nero.arena.team import Team
 from nero.campaign.mission import Mission
+from nero.errors import NeroError
 from nero.files.disk import contents_of, is_file
 from nero.files.documents import read_toml, write_toml
 from nero.files.home import locked
@@ -75,6 +76,16 @@ class Campaign:
         """The winner of the nearest earlier mission."""
         winners = self.winners(mission)
         return self.winner(winners[-1]) if winners else None
+
+    def team_trained_on(self, mission: Mission) -> Team | None:
+        """The team as it was left where `arriving_team` won, if it has had other training than that one."""
+        if not (winners := self.winners(mission)):
+            return None
+        try:
+            left = read_team(self.left_path(winners[-1]))
+        except NeroError:  # The winner can still go on.
+            return None
+        return left if int(left.trained_seconds) != int(self.winner(winners[-1]).trained_seconds) else None
 
     def record(self, mission: Mission, stars: int, team: Team) -> None:
         """A worse result than the best so far changes nothing. The team is written before its stars."""

@@ -2,10 +2,12 @@
 
 import importlib
 import pkgutil
+from dataclasses import replace
 
 import nero.ui
 from nero.campaign.mission import shipped_missions
 from nero.campaign.progress import Campaign
+from nero.files.teams import write_team
 from nero.ui.campaign.mission_screen import play_mission
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
@@ -51,6 +53,15 @@ def win(driver):
     screen.campaign.record(screen.mission, 3, screen.session.team())
     screen._stars_shown = 0
     driver.frames()
+
+
+def train_on_after_winning(driver):
+    first, second = missions = shipped_missions()[:2]
+    campaign, team = Campaign(driver.app.library, missions), driver.app.library.team("rookies")
+    campaign.record(first, 3, team)
+    write_team(replace(team, trained_seconds=999), campaign.left_path(first))
+    campaign.left_path(second).unlink(missing_ok=True)
+    play_mission(driver.app, campaign, second)
 
 
 def abandon(driver):
@@ -106,6 +117,7 @@ ROUTES = [
     (*EXAM_MISSION, "Hint"),
     (*EXAM_MISSION, "Menu", "Start over…"),
     (*EXAM_MISSION, win),
+    (train_on_after_winning,),
     (mission(lambda mission: mission.battle and "squad" not in mission.allows), "Go", "Fight"),
     (mission(lambda mission: "squad" in mission.allows), "Go", "Fight"),
     ("Network battle",),

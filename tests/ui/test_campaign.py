@@ -4,9 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from nero.arena.team import Team
+from nero.battle.match import Result
 from nero.campaign.mission import Battle, shipped_missions
 from nero.campaign.progress import Campaign
 from nero.files.autosave import abandoned
+from nero.files.teams import write_team
 from nero.scoring.exam import examine
 from nero.ui.campaign.mission_screen import play_mission
 from nero.ui.campaign.screen import CampaignScreen
@@ -66,6 +68,58 @@ def test_a_newcomer_is_guided_to_a_win_and_the_team_carries_over(driver):
     following = driver.screen.session
     assert (following.name, round(following.trainer.trained_seconds)) == (mission.session.name, 100)
     assert Campaign(driver.app.library, shipped_missions()).stars(FIRST) > 0
+
+
+def win_with_seekers(driver):
+    """Open the first mission with a team that passes it, and wait for the stars."""
+    campaign = Campaign(driver.app.library, shipped_missions())
+    write_team(Team("Seekers", (homing("enemy"),) * 50, trained_seconds=100), campaign.left_path(FIRST))
+    driver.open(CampaignScreen(driver.app, campaign))
+    driver.follow(("Continue", "Go"))
+    screen = driver.screen
+    sit_exams(driver, 1)
+    return screen
+
+
+def test_a_victory_shows_one_figure_however_long_it_is_read(driver):
+    session = win_with_seekers(driver).session
+    exam, seconds = session.last_exam, session.trainer.seconds
+    driver.frames(60, seconds=0.1)
+    assert (session.last_exam, session.trainer.seconds) == (exam, seconds)
+    assert driver.sees(f"{exam.score} of 50 passed.")
+
+
+@pytest.mark.parametrize(("choice", "seconds"), [("As it won (01:40)", 100), ("As I left it (01:50)", 110)])
+def test_the_player_chooses_which_team_goes_on(driver, choice, seconds):
+    win_with_seekers(driver)
+    driver.click("Keep training")
+    driver.train(10)
+    driver.follow(("Next", choice, "Go"))
+    session = driver.screen.session
+    assert (session.mission.key, int(session.trainer.trained_seconds)) == ("flags", seconds)
+
+
+def test_a_battle_mission_shows_the_figure_that_it_judges(driver):
+    campaign = enter(
+        driver, mission := replace(MISSIONS["chargers"], stars=(12, 16, 19)), Team("Statues", (brain(),) * 50)
+    )
+    driver.click("Fight")
+    battle = driver.screen
+    for side, standing in ((0, (7, 0)), (1, (0, 12))):
+        battle.series.count(Result(side, standing, 1), [["a"], ["b"]], [[1] * 4] * 2, swapped=bool(side))
+    battle.show_result()
+    driver.frames()
+    assert driver.sees(f"10 on average, from rounds of 7, 12. This mission needs {mission.stars[0]}.")
+    driver.click("See the field")
+    assert driver.sees("10 standing on average")
+    assert campaign.stars(mission) == 0
+
+
+def test_a_locked_field_gets_no_advice_to_change_it(driver):
+    enter(driver, MISSIONS["milestones"], Team("Statues", (brain(),) * 50))
+    driver.click("The wall")
+    driver.slide("Approach enemy", 1)
+    assert driver.sees("there is no enemy. Set it back to zero.")
 
 
 def test_a_locked_field_cannot_be_changed(driver):

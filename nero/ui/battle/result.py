@@ -30,8 +30,10 @@ class ResultDialog(Dialog):
         replay: Action,
         go_on: Action | None,
         skip_rest: Action | None = None,
+        note: str = "",
     ) -> None:
-        super().__init__(app, *_verdict(report))
+        title, text = _verdict(report)
+        super().__init__(app, title, f"{text}\n{note}".strip())
         self._report, self._leave, self._replay = report, leave, replay
         self._go_on, self._skip_rest = go_on, skip_rest
 

@@ -149,11 +149,14 @@ class BattleScreen(Screen):
     def show_result(self) -> None:
         self._count_round()
         self.skipping, self._skip_clock.paused, self._aftermath = None, True, AFTERMATH_TICKS
+        skip_rest, note = partial(self._skip, "series"), self.result_note()
         self.app.push(
-            ResultDialog(
-                self.app, self.series, self.close, self._watch, self._go_on, partial(self._skip, "series")
-            )
+            ResultDialog(self.app, self.series, self.close, self._watch, self._go_on, skip_rest, note)
         )
+
+    def result_note(self) -> str:
+        """A line for the report, about what is at stake."""
+        return ""
 
     def _watch(self) -> None:
         self.app.push(ReplayScreen(self.app, self.replay, swapped=self.display.swapped))

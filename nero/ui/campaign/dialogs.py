@@ -6,7 +6,7 @@ from functools import partial
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.campaign.judging import mixed_squad
-from nero.campaign.mission import Mission
+from nero.campaign.mission import TEAM_SIZE, Mission
 from nero.campaign.progress import Campaign
 from nero.ui.app import App
 from nero.ui.campaign.session import MissionSession
@@ -18,6 +18,7 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Action, Canvas, Label, Paragraph
+from nero.ui.kit.words import clock_text
 
 _IN_TRAINING = "In training"
 _SQUAD_COLUMNS = 3
@@ -38,16 +39,16 @@ class Briefing(Dialog):
 
 
 class Victory(Dialog):
-    """Training goes on behind it, so more stars may light up."""
+    """Training and exams wait behind it, so that the screen keeps the figure that earned the stars."""
 
     def __init__(self, session: MissionSession, go_on: Action) -> None:
         self._campaign, self._mission, self._go_on = session.campaign, session.mission, go_on
         self._next = self._campaign.after(self._mission)
-        self._team_name = session.name
+        self._team_name, self._exam = session.name, session.last_exam
         super().__init__(session.app, "Mission complete" if self._next else "Campaign complete")
 
     def build(self, area: Box) -> None:
-        body = self.frame(420, 132)
+        body = self.frame(460, 148)
         Canvas(self, body.cut_top(72, 16).middle(228, 72), self._draw_stars)
         Paragraph(self, body, self._story, theme.TEXT, size=14, align="centre")
         caption = "Next mission" if self._next else "All missions"
@@ -60,13 +61,36 @@ class Victory(Dialog):
     def _story(self) -> str:
         mission, stars = self._mission, self._campaign.stars(self._mission)
         if stars < len(mission.stars):
-            deed = "left standing" if mission.battle else "that pass"
+            deed = "left standing, on average" if mission.battle else "that pass"
             first = f"The next star takes {mission.stars[stars]} robots {deed}."
         else:
             first = f"Full marks for {self._team_name}."
+        if self._exam:
+            first = f"{self._exam.score} of {TEAM_SIZE} passed. {first}"
         return f"{first}\n" + (
             f"Next: {self._next.name}." if self._next else "Save the team to take it into other battles."
         )
+
+
+class WhichTeam(Dialog):
+    def __init__(
+        self, app: App, won: Mission, winner: Team, left: Team, begin: Callable[[Team], object]
+    ) -> None:
+        self._clocks = clock_text(winner.trained_seconds), clock_text(left.trained_seconds)
+        text = (
+            f"The team earned its stars in {won.name} with {self._clocks[0]} of training, and you left it "
+            f"with {self._clocks[1]}. Training since may have made it better or worse."
+        )
+        super().__init__(app, "Which team goes on?", text)
+        self._winner, self._left = partial(begin, winner), partial(begin, left)
+
+    def build(self, area: Box) -> None:
+        self.frame(460, 0)
+        tip = "Go on with the team that earned the stars."
+        self.button(f"As it won ({self._clocks[0]})", partial(self.finish, self._winner), tip, "primary")
+        tip = "Go on with the team and all its training since."
+        self.button(f"As I left it ({self._clocks[1]})", partial(self.finish, self._left), tip)
+        self.cancel_button()
 
 
 class StartOver(Dialog):

@@ -9,14 +9,14 @@ import pygame
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.team import Team
 from nero.battle.report import Series
-from nero.campaign.judging import battle_score, start_series
+from nero.campaign.judging import battle_score, mean_standing, start_series
 from nero.campaign.mission import GuideStep, Mission
 from nero.campaign.progress import Campaign
 from nero.files.disk import is_file
 from nero.ui.app import App
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.campaign import panels
-from nero.ui.campaign.dialogs import Briefing, MixSquad, StartOver, Victory
+from nero.ui.campaign.dialogs import Briefing, MixSquad, StartOver, Victory, WhichTeam
 from nero.ui.campaign.session import MissionSession
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -41,11 +41,18 @@ _BUTTONS = {
 
 def play_mission(app: App, campaign: Campaign, mission: Mission) -> None:
     """Go on where the player left it, or else begin with the team that carries over."""
-    path = campaign.left_path(mission)
-    begun = is_file(path)
-    team = app.library.team(path) if begun else campaign.arriving_team(mission)
-    resuming = begun and team and team.level and mission.permits(team.level)
-    _open(MissionSession(app, campaign, mission, team, None if resuming else mission.level))
+
+    def begin(team: Team | None) -> None:
+        _open(MissionSession(app, campaign, mission, team, mission.level))
+
+    if is_file(path := campaign.left_path(mission)):
+        team = app.library.team(path)
+        resuming = team.level and mission.permits(team.level)
+        _open(MissionSession(app, campaign, mission, team, None if resuming else mission.level))
+    elif (winner := campaign.arriving_team(mission)) and (left := campaign.team_trained_on(mission)):
+        app.push(WhichTeam(app, campaign.winners(mission)[-1], winner, left, begin))
+    else:
+        begin(winner)
 
 
 def start_over(app: App, campaign: Campaign, mission: Mission, leave: Action = lambda: None) -> None:
@@ -118,10 +125,11 @@ class MissionScreen(TrainingScreen):
         """Only stars are celebrated here."""
 
     def update(self, seconds: float) -> None:
-        if isinstance(self.app.top, Briefing | Message):
+        if any(isinstance(screen, Briefing | Message | Victory) for screen in self.app.screens):
             return  # With no reward set, a team would drift away from its skills while the player reads.
         super().update(seconds)
-        if not self.clock.paused:
+        # The exam that earned a star stays on show until the star has been announced.
+        if not self.clock.paused and self.campaign.stars(self.mission) == self._stars_shown:
             self.session.examine(round(min(seconds, _LONGEST_FRAME) * TICKS_PER_SECOND * _EXAM_SPEED))
         self._guide = [step for step in self._guide if not self._has_done(step)]
         stars = self.campaign.stars(self.mission)
@@ -133,10 +141,6 @@ class MissionScreen(TrainingScreen):
             self._stars_shown = stars
             self._guide.clear()
             self.app.play("success")
-
-    def revealed(self) -> None:
-        if not self.mission.battle and self._stars_shown:
-            self._stars_shown = self.campaign.stars(self.mission)  # They lit up in the dialog.
 
     def render(self, painter: Painter) -> None:
         super().render(painter)
@@ -158,6 +162,8 @@ class MissionScreen(TrainingScreen):
     def _go_on(self) -> None:
         self.leave()
         if self not in self.app.screens and (following := self.campaign.after(self.mission)):
+            if is_file(self.campaign.left_path(following)):
+                self.app.toast(f"{following.name} goes on with the team that you left there.")
             play_mission(self.app, self.campaign, following)
 
     def _pick_squad(self) -> None:
@@ -183,9 +189,21 @@ class MissionBattle(BattleScreen):
 
     def show_result(self) -> None:
         super().show_result()
-        score, needed = battle_score(self.series), self._session.mission.stars[0]
-        self._session.award(score, self._session.team())
-        if score >= needed:
-            self.app.toast("The mission is won. Press Leave to go on.")
-        elif score:
-            self.app.toast(f"A win, but with {score} standing. This mission needs {needed}.")
+        self.display.caption = self._caption
+        self._session.award(battle_score(self.series), self._session.team())
+
+    def result_note(self) -> str:
+        series, needed = self.series, self._session.mission.stars[0]
+        if not battle_score(series) and series.over:
+            return "This mission needs a win."
+        rounds = ", ".join(map(str, series.survivors[0]))
+        figure = f"Left standing: {mean_standing(series)}"
+        figure += f" on average, from rounds of {rounds}." if series.played > 1 else "."
+        won = battle_score(series) >= needed
+        return f"{figure} " + (
+            "The mission is won. Press Leave to go on." if won else f"This mission needs {needed}."
+        )
+
+    def _caption(self) -> str:
+        wins = self.series.wins
+        return f"{wins[0]} – {wins[1]} · {mean_standing(self.series)} standing on average"

@@ -37,7 +37,7 @@ def draw_targets(painter: Painter, box: Box, mission: Mission, earned: int) -> N
         elif score == 1:
             text = f"Win the best of {mission.battle.rounds}"
         else:
-            text = f"Win with {score} standing"
+            text = f"Win, averaging {score} standing"
         icons = row.cut_left(48).middle(48, 14)
         draw_stars(painter, icons.cut_left(16 * stars), stars * (earned >= stars), stars)
         painter.text(row, text, theme.TEXT if earned >= stars else theme.MUTED)
