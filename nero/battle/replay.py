@@ -94,6 +94,9 @@ class Replay:
         self.briefing = briefing
         self.rows: list[Row] = []  # One for each tick, from 0.
         self.result: Result | None = None  # Stays None if the battle was cut short.
+        self.recorded: Result | None = (
+            None  # A tournament's own result, if this is its match and ends otherwise.
+        )
         sides = briefing.sides
         self._blank = np.zeros(briefing.robots, FIGURE)
         self._blank["side"][len(sides[0].robots) :] = 1
@@ -129,10 +132,21 @@ class Replay:
         return Moment(Frame(tick, figures), (first, second), seconds_left, holdings)
 
     def verdict(self) -> str:
-        if self.result is None:
-            return "The battle was cut short."
-        winner, scores = self.result.winner, self.result.score or self.result.standing
-        margin = f"{max(scores)} {'points' if self.result.score else 'robots'} to {min(scores)}"
+        return self._in_words(self.result) if self.result else "The battle was cut short."
+
+    def caveat(self) -> str:
+        """Empty unless this is not the battle that its tournament counted."""
+        if self.recorded is None:
+            return ""
+        seconds = self.recorded.ticks / TICKS_PER_SECOND
+        return (
+            "Fought again, and it goes differently here. "
+            f"The tournament recorded, after {seconds:.1f} s: {self._in_words(self.recorded)}"
+        )
+
+    def _in_words(self, result: Result) -> str:
+        winner, scores = result.winner, result.score or result.standing
+        margin = f"{max(scores)} {'points' if result.score else 'robots'} to {min(scores)}"
         return (
             f"A draw, {margin}." if winner is None else f"{self.briefing.sides[winner].name} won, {margin}."
         )
@@ -181,19 +195,21 @@ def _pack(match: Match) -> Row:
     return row
 
 
-class _ReplayFile(msgspec.Struct):
+class _ReplayFile(msgspec.Struct, omit_defaults=True):
     briefing: Briefing
     result: Result | None
     ticks: Annotated[int, Meta(ge=0, le=MAX_TICKS)]
     # Each column's change from tick to tick, column after column, low bytes before high, deflated.
     frames: bytes
+    recorded: Result | None = None
 
 
 def write_replay(replay: Replay, path: Path) -> None:
     changes = np.diff(np.array(replay.rows), axis=0, prepend=ROW.type(0)).astype(ROW)
     planes = changes.view(np.uint8).reshape(len(changes), -1, 2).T
     frames = zlib.compress(planes.tobytes())
-    write_json(path, _ReplayFile(replay.briefing, replay.result, replay.ticks, frames), REPLAY_FORMAT)
+    contents = _ReplayFile(replay.briefing, replay.result, replay.ticks, frames, replay.recorded)
+    write_json(path, contents, REPLAY_FORMAT)
 
 
 def read_replay(path: Path) -> Replay:
@@ -210,4 +226,5 @@ def read_replay(path: Path) -> Replay:
     changes = np.ascontiguousarray(np.frombuffer(data, np.uint8).reshape(shape).T).view(ROW)[..., 0]
     replay = Replay(contents.briefing)
     replay.rows, replay.result = list(changes.cumsum(axis=0, dtype=np.uint16)), contents.result
+    replay.recorded = contents.recorded
     return replay

@@ -148,11 +148,8 @@ def replay_battle(folder: Path, number: int) -> Replay:
     )
     match = Match((first, second), results.level, seed=battle.seed)
     replay = record(match)
-    if battle.result not in (match.finish(), None):
-        raise NeroError(
-            f"{folder}: match {number} ends differently here. Replay it on the computer that ran the "
-            f"tournament, with NERO {results.version}; a replay saved there can be watched anywhere."
-        )
+    if match.finish() != battle.result:  # Another version, or another kind of computer, fought it.
+        replay.recorded = battle.result
     return replay
 
 

@@ -1,4 +1,5 @@
 import os
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -55,4 +56,9 @@ def command(
         with progress(len(ticks), "frames") as bar:
             for _ in export_gif(replay, ticks, gif):
                 bar.update()
-    report(as_json, *outcome(replay))
+    facts, verdict = outcome(replay)
+    facts |= {
+        "fought_again": replay.recorded is not None,
+        "recorded": replay.recorded and asdict(replay.recorded),
+    }
+    report(as_json, facts, *filter(None, (verdict, replay.caveat())))

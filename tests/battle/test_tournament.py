@@ -12,6 +12,7 @@ from nero.arena.level import BattleSetup, Level
 from nero.battle import publish
 from nero.battle.match import Result
 from nero.battle.ratings import rate
+from nero.battle.replay import read_replay, write_replay
 from nero.battle.results import Battle, Entrant, Results, read_results, write_results
 from nero.battle.tournament import Tournament, files_in, replay_battle
 from nero.errors import NeroError
@@ -152,8 +153,12 @@ def test_any_match_replays_without_the_original_files(folder, tmp_path):
     results = read_results(tmp_path / "out")
     results.battles[0] = Battle(0, 1, 1, 0, Result(0, (1, 0), 1))
     write_results(results, tmp_path / "out")
-    with pytest.raises(NeroError, match="ends differently"):
-        replay_battle(tmp_path / "out", 1)
+    assert replay_battle(tmp_path / "out", 2).caveat() == ""
+    write_replay(replay_battle(tmp_path / "out", 1), tmp_path / "again.replay")
+    again = read_replay(tmp_path / "again.replay")
+    assert again.recorded == results.battles[0].result != again.result
+    assert again.caveat().startswith("Fought again")
+    assert again.caveat().endswith(f"{results.entrants[0].name} won, 1 robots to 0.")
     results.battles[0] = Battle(0, 1, 1, 0, Result(0, (1, 0), 10**18))
     with pytest.raises(NeroError, match="ticks"):
         write_results(results, tmp_path / "out")

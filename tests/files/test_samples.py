@@ -10,6 +10,7 @@ from nero.arena.rulebook import rules_named
 from nero.battle.publish import MATCHES_FILE, STANDINGS_FILE, publish
 from nero.battle.replay import read_replay
 from nero.battle.results import read_results
+from nero.battle.tournament import replay_battle
 from nero.campaign.mission import shipped_missions
 from nero.campaign.progress import Campaign, read_progress
 from nero.evolution.genome import FIRST_ADVICE, FIRST_MODE, FIRST_OUTPUT, hidden_nodes
@@ -173,3 +174,11 @@ def test_the_campaign_folder_opens(home):
     begun = read_team(campaign.left_path(third))
     assert (begun.name, begun.trained_seconds, begun.level.rewards.approach_flag) == ("Recruits", 95, 0.75)
     assert_whole(begun, folder / "walls.json")
+
+
+def test_every_match_of_the_tournament_folder_can_be_watched_beside_its_result():
+    folder = SAMPLES / "tournament-folder"
+    for number, battle in enumerate(read_results(folder).battles, 1):
+        replay = replay_battle(folder, number)
+        assert replay.result is not None
+        assert (replay.recorded or replay.result) == battle.result

@@ -12,7 +12,7 @@ from PIL import Image
 from nero.arena.level import BattleSetup, Level
 from nero.battle.lan.guest import Guest
 from nero.battle.lan.host import LOOPBACK, Host
-from nero.battle.match import Match
+from nero.battle.match import Match, Result
 from nero.battle.replay import read_replay, record
 from nero.battle.report import Series
 from nero.files.teams import write_team
@@ -194,6 +194,14 @@ def test_a_folder_plays_a_tournament_and_a_match_is_watched(driver, menu, tmp_pa
     assert (driver.app.library.home / "tournaments" / "class on Pit" / "results.html").is_file()
     driver.follow(("Back", "Open results…", "class on Pit", "Use this folder", "Watch"))
     assert set(driver.screen.display.names) == {"Anna", "<b>Ben"}
+
+
+def test_a_match_that_goes_differently_is_marked_beside_its_recorded_result(driver, viewer):
+    assert not driver.sees("Fought again")
+    viewer.replay.recorded = Result(None, (3, 3), 60)
+    driver.open(ReplayScreen(driver.app, viewer.replay))
+    assert driver.sees("Fought again")
+    assert driver.sees("after 2.0 s: A draw, 3 robots to 3.")
 
 
 def test_a_private_library_gives_tournaments_a_message(driver, menu, monkeypatch):

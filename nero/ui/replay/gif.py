@@ -89,4 +89,8 @@ def _pictures(replay: Replay, ticks: range, swapped: bool, stride: int = 1) -> I
         painter.text(left, blue.name, SIDE_COLOURS[0], 15, True)
         painter.text(middle, score, theme.TEXT, 15, True, "centre")
         painter.text(right, orange.name, SIDE_COLOURS[1], 15, True, "right")
+        if caveat := replay.caveat():
+            foot = Box(surface.get_rect()).cut_bottom(_CAPTION_HEIGHT + 8)
+            painter.box(foot, theme.BACKGROUND, 0)
+            painter.paragraph(foot.inset(10, 3), caveat, theme.WARNING, 12, "centre")
         yield Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

@@ -74,6 +74,9 @@ class ReplayScreen(Screen):
             enabled=lambda: not (self._saved or self.app.jobs),
         )
         self._build_transport(Panel(self, area.cut_bottom(84)).box.inset(theme.PADDING, 8))
+        if caveat := self.replay.caveat():
+            strip = Panel(self, area.cut_top(34), border=theme.WARNING).box.inset(theme.PADDING, 0)
+            Label(self, strip, caveat, theme.WARNING, align="centre", tip=caveat)
         self.display.build(self, area)
 
     def _build_transport(self, box: Box) -> None:
