@@ -6,6 +6,7 @@ A job must carry its own seed and all its data. Its result then does not depend 
 import itertools
 import logging
 import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ from typing import Any, TypeVar
 
 from nero import __version__
 from nero.errors import NeroError
+from nero.stopping import stop_signals
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -70,13 +72,20 @@ def _on_pool(
 ) -> Generator[tuple[int, Outcome], None, None]:
     # Forking saves each worker its imports, but is only safe on Linux and with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context(method), follow_parent)
+    context = multiprocessing.get_context(method)
+    dismissal, dismiss = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(processes, context, follow_parent, (dismissal,))
     try:
         yield from _as_finished(lambda job: pool.submit(function, job), jobs)
     except BrokenProcessPool:
         raise NeroError("A worker process was stopped from outside, or ran out of memory.") from None
+    except BaseException:
+        dismiss.send(None)  # Or shutting down would wait for the jobs under way, which can take hours.
+        raise
     finally:
         pool.shutdown(cancel_futures=True)  # With wait=False, a pool that is then let go cancels nothing.
+        dismissal.close()
+        dismiss.close()
 
 
 def _as_finished(submit: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator[tuple[int, Any], None, None]:
@@ -95,16 +104,17 @@ def _as_finished(submit: Callable[[Job], Any], jobs: Sequence[Job]) -> Generator
         hand_out(1)
 
 
-def follow_parent() -> None:
-    """End silently on Ctrl+C, and never outlive a parent that was killed."""
+def follow_parent(*dismissals: Any) -> None:
+    """End silently on a stop, or once the parent writes to one of these pipes, and never outlive it."""
 
     def wait() -> None:
         parent = multiprocessing.parent_process()
         assert parent is not None
-        parent.join()
+        multiprocessing.connection.wait([parent.sentinel, *dismissals])
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for number in stop_signals():
+        signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=wait, daemon=True).start()
 
 

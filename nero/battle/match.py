@@ -147,21 +147,22 @@ def play_series(
     level: Level,
     rounds: int,
     seed: int,
-    on_round: Callable[[], object] = lambda: None,
+    on_round: Callable[[SeriesResult], object] = lambda so_far: None,
     workers: int | None = 1,
 ) -> SeriesResult:
     """`workers` is as in `run_jobs`, and does not change the result."""
     size = rules_named(level.rules).squad_size
     squads = field_squad(teams[0], size), field_squad(teams[1], size)  # A worker needs no more of a team.
     workers = min(workers or cores(), math.ceil(rounds / _ROUNDS_PER_WORKER))
-    wins, wins_by_side = [0, 0], [0, 0]
+    wins, wins_by_side, result = [0, 0], [0, 0], SeriesResult((0, 0), (0, 0), 0)
     with closing(run_jobs(partial(_winner, squads, level, seed), range(rounds), workers=workers)) as winners:
-        for number, winner in winners:
+        for fought, (number, winner) in enumerate(winners, 1):
             if winner is not None:
                 wins_by_side[winner] += 1
                 wins[winner ^ number % 2] += 1
-            on_round()
-    return SeriesResult((wins[0], wins[1]), (wins_by_side[0], wins_by_side[1]), rounds - sum(wins))
+            result = SeriesResult((wins[0], wins[1]), (wins_by_side[0], wins_by_side[1]), fought - sum(wins))
+            on_round(result)
+    return result
 
 
 def _winner(teams: tuple[Team, Team], level: Level, seed: int, number: int) -> int | None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -30,12 +29,14 @@ from nero.battle.results import (
 )
 from nero.battle.squad import field_squad
 from nero.errors import NeroError
-from nero.files.disk import explained, write_atomically
+from nero.files.disk import explained, version_of, write_atomically
+from nero.files.folders import claimed, in_use, next_archive
+from nero.files.saver import Saver
 from nero.files.teams import encode_team, read_team
+from nero.stopping import stops_deferred
 from nero.workers import run_jobs
 
-_SAVE_SECONDS = 0.5  # The least time between saves of the progress.
-_SAVE_SHARE = 0.02  # The most of the time that they take, however long the record grows.
+_SAVE_SECONDS = 0.5  # Between saves of the progress.
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -71,10 +72,18 @@ class Tournament:
         ]
         self.results = Results(__version__, level, entrants, skipped, battles)
         self.archive: Path | None = None  # Where `play` keeps the earlier results, if it would lose some.
-        self._resume()
+        with claimed(out):
+            self._record_version = version_of(out / RESULTS_FILE)
+            self._resume()
 
     def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[Battle, None, None]:
         """Yield each battle as it ends, then write the tables and the page. Closing it keeps the progress."""
+        with claimed(self.out):
+            if version_of(self.out / RESULTS_FILE) != self._record_version:
+                raise in_use(self.out)
+            yield from self._play(workers, scheduler)
+
+    def _play(self, workers: int | None, scheduler: str | None) -> Generator[Battle, None, None]:
         results, squads = self.results, self._squads
         for path, data in self._copies.items():
             write_atomically(path, data)
@@ -83,18 +92,20 @@ class Tournament:
         jobs = [
             (squads[battle.first], squads[battle.second], results.level, battle.seed) for battle in battles
         ]
-        next_save = self._save()
+        self._save()
+        saver = Saver(self._save, _SAVE_SECONDS)
         try:
             with closing(run_jobs(_fight, jobs, workers=workers, scheduler=scheduler)) as finished:
                 for index, result in finished:
                     number = waiting[index]
                     results.battles[number] = replace(results.battles[number], result=result)
-                    if time.monotonic() > next_save:
-                        next_save = self._save()
+                    saver.step()
                     yield results.battles[number]
         finally:
-            self._save()
-        publish(results, self.out)
+            with stops_deferred():
+                self._save()
+                if results.fought == len(results.battles):
+                    publish(results, self.out)
 
     def _enter(self, path: Path, level: Level) -> Entrant:
         team = read_team(path)
@@ -123,18 +134,15 @@ class Tournament:
             self._archive(earlier, present)
 
     def _archive(self, earlier: Results, names: Sequence[str]) -> None:
-        folders = (self.out / f"earlier {number}" for number in itertools.count(1))
-        self.archive = next(folder for folder in folders if not folder.exists())
+        self.archive = next_archive(self.out)
         squads = (_squad_path(self.out, entrant) for entrant in earlier.entrants)
         for path in (*filter(Path.exists, squads), *(self.out / name for name in names)):
             with explained(path, "cannot be read"):
                 self._copies[self.archive / path.relative_to(self.out)] = path.read_bytes()
 
-    def _save(self) -> float:
-        """Returns when the next save is due."""
-        started = time.monotonic()
+    def _save(self) -> None:
         write_results(self.results, self.out)
-        return started + max(_SAVE_SECONDS, (time.monotonic() - started) / _SAVE_SHARE)
+        self._record_version = version_of(self.out / RESULTS_FILE)
 
 
 def replay_battle(folder: Path, number: int) -> Replay:

@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 import click
 
-from nero.battle.match import MAX_ROUNDS, play_series
+from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
 from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.options import json_option, seed_option, workers_option
 from nero.cli.output import counted, progress, report
@@ -33,12 +33,23 @@ def command(
     library = Library()
     teams = library.team(first_ref), library.team(second_ref)
     level = chosen_arena(level_ref, territory, [team.rules for team in teams])
-    with progress(rounds, "battles") as bar:
-        result = play_series(teams, level, rounds, seed, bar.update, workers)
-    report(
-        as_json,
-        asdict(result),
-        *(f"{team.name}: {counted(wins, 'win')}" for team, wins in zip(teams, result.wins, strict=True)),
-        f"Draws: {result.draws}",
-        f"Wins by starting side: {result.wins_by_side[0]} and {result.wins_by_side[1]}",
-    )
+    result = SeriesResult((0, 0), (0, 0), 0)
+
+    def count(so_far: SeriesResult) -> None:
+        nonlocal result
+        result = so_far
+        bar.update()
+
+    try:
+        with progress(rounds, "battles") as bar:
+            play_series(teams, level, rounds, seed, count, workers)
+    finally:
+        if fought := sum(result.wins) + result.draws:
+            report(
+                as_json,
+                asdict(result) | {"battles": fought},
+                *([f"Stopped after {fought:,} of {rounds:,} battles."] if fought < rounds else []),
+                *(f"{t.name}: {counted(wins, 'win')}" for t, wins in zip(teams, result.wins, strict=True)),
+                f"Draws: {result.draws}",
+                f"Wins by starting side: {result.wins_by_side[0]} and {result.wins_by_side[1]}",
+            )

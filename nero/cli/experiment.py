@@ -6,7 +6,6 @@ import click
 from nero.cli.options import (
     SEED,
     Seconds,
-    check_outputs,
     folder_option,
     json_option,
     number_or_word,
@@ -16,7 +15,11 @@ from nero.cli.options import (
 )
 from nero.cli.output import progress, report, say
 from nero.errors import blaming
+from nero.files.disk import check_writable
+from nero.files.folders import claimed, set_aside
+from nero.files.saver import Saver
 from nero.files.schema import fold
+from nero.stopping import stops_deferred
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
 from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings
 from nero.training.plan import MAX_SECONDS, Plan, Stage, read_plan
@@ -67,7 +70,8 @@ def command(
     """Run PLAN over many seeds and settings, with exams all through its last stage.
 
     Every combination of the --vary values is a variant. Writes each exam and a summary as CSV, and a plot of
-    the learning curves. If it is interrupted, the runs that have finished are written.
+    the learning curves. They are brought up to date as runs finish, and earlier results move to a folder
+    inside.
     """
     if plan_ref and level_ref is None and seconds is None:
         plan = read_plan(plan_ref)
@@ -78,16 +82,10 @@ def command(
     with blaming("--vary"):
         vary = _values(varied)
     experiment = Experiment(plan, range(first_seed, first_seed + seeds), vary, every)
-    check_outputs(out / name for name in FILES)
-    try:
-        with progress(experiment.runs, "runs") as bar, closing(experiment.play(workers, scheduler)) as runs:
-            for _ in runs:
-                bar.update()
-    finally:
-        if finished := sum(len(variant.curves) for variant in experiment.variants):
-            write_findings(experiment, out)
-            if finished < experiment.runs:
-                say(f"{out} holds the {finished:,} of {experiment.runs:,} runs that finished.")
+    with claimed(out):
+        for name in FILES:
+            check_writable(out / name)
+        _play(experiment, out, workers, scheduler)
 
     rows = [(variant, variant.summary()) for variant in experiment.variants]
     report(
@@ -106,6 +104,31 @@ def command(
         ),
         f"Results: {out}",
     )
+
+
+def _play(experiment: Experiment, out: Path, workers: int | None, scheduler: str | None) -> None:
+    saved, cleared = 0, False
+
+    def save() -> None:
+        nonlocal saved, cleared
+        if experiment.finished > saved:
+            with stops_deferred():
+                if not cleared and (archive := set_aside(out, FILES)):
+                    say(f"{out} held earlier results; see {archive} for those.")
+                cleared = True
+                write_findings(experiment, out)
+                saved = experiment.finished
+
+    saver = Saver(save)
+    try:
+        with progress(experiment.runs, "runs") as bar, closing(experiment.play(workers, scheduler)) as runs:
+            for _ in runs:
+                saver.step()
+                bar.update()
+    finally:
+        save()
+        if 0 < saved < experiment.runs:
+            say(f"{out} holds the {saved:,} of {experiment.runs:,} runs that finished.")
 
 
 def _values(texts: tuple[str, ...]) -> dict[str, list[float | str]]:

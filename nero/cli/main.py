@@ -12,6 +12,7 @@ import click
 from nero import __version__
 from nero.cli.output import plain
 from nero.errors import NeroError
+from nero.stopping import interrupt, on_stop
 
 # Each is `command` in the module nero.cli.NAME.
 COMMANDS = {
@@ -53,7 +54,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with on_stop(interrupt):
+                return super().invoke(ctx)
         except NeroError as error:
             raise BadInput(plain(str(error))) from None
 

@@ -5,6 +5,7 @@ import json
 import sys
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -21,8 +22,9 @@ def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:
 
 
 def say(text: str) -> None:
-    """News that is not the result."""
-    click.echo(plain(text), err=True)
+    """News that is not the result. The terminal may have been closed, which must not stop a save."""
+    with suppress(OSError):
+        click.echo(plain(text), err=True)
 
 
 def outcome(replay: "Replay") -> tuple[dict[str, Any], str]:

@@ -1,5 +1,4 @@
 import math
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -7,22 +6,23 @@ from msgspec.structs import asdict, replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
+from nero.cli.keeping import Keeper
 from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, number_or_word, split_pair
 from nero.cli.output import progress, report, say
-from nero.errors import NeroError, blaming
+from nero.errors import blaming
 from nero.evolution.methods import METHODS
 from nero.evolution.settings import PRESETS
 from nero.files.disk import check_writable, is_file
 from nero.files.library import LEVELS, TEAMS, Library
-from nero.files.naming import safe_stem
+from nero.files.saver import Saver
 from nero.files.schema import conform, fold
-from nero.files.teams import encode_team, write_team
+from nero.files.teams import encode_team
+from nero.stopping import stops_deferred
 from nero.teaching.lessons import Lesson
 from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, stage_files, with_lesson
-from nero.training.runlog import keep_log, write_csv
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 
-_STEP_TICKS = 10 * TICKS_PER_SECOND  # Between updates of the progress bar.
+_STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the progress.
 
 
 @click.command("train")
@@ -30,7 +30,7 @@ _STEP_TICKS = 10 * TICKS_PER_SECOND  # Between updates of the progress bar.
 @click.option("--seconds", type=Seconds(0, MAX_SECONDS), metavar="S", help="Game time to train for.")
 @click.option("--plan", "plan_ref", metavar="PLAN", help="Follow a plan's stages instead of one LEVEL.")
 @click.option("--out", type=PATH, metavar="FILE", required=True, help="Where to write the team.")
-@click.option("--name", default="", help="The team's name; that of its file if absent.")
+@click.option("--name", default="", help="If absent: that of its file, unless that is --from.")
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
 @click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team.")
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
@@ -74,7 +74,8 @@ def command(
 ) -> None:
     """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out.
 
-    If it is interrupted, or --out cannot be written in the end, the team is saved in your library instead.
+    Until then, the team so far is kept in your library as "NAME rescued". It stays there if the command is
+    stopped or killed, or --out cannot be written in the end.
     """
     library = Library()
     if plan_ref is None:
@@ -94,11 +95,14 @@ def command(
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
+    in_place = bool(team_path and is_file(out) and out.samefile(team_path))
+    if team and in_place:
+        name = name or team.name
     run = PlanRun(plan, seed=seed, team=team, library=library)
     trainer = run.trainer
     encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.
     inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
-    if team_path and is_file(out) and out.samefile(team_path):  # Training in place.
+    if in_place:
         check_writable(out)
         check_outputs([log], [*inputs, out])
     else:
@@ -106,14 +110,8 @@ def command(
     if team and len(team.brains) > trainer.world.crew_size:
         say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
 
-    _train(run, name, out, library)
-    if log:
-        write_csv(trainer.history, log)
-    else:
-        try:
-            log = keep_log(trainer.history, library, name or out.stem)
-        except NeroError as error:  # The team is safe, and nobody asked for this file.
-            say(f"No log was kept: {error}")
+    keeper = Keeper(trainer, name, out, log, library)
+    _train(run, keeper)
 
     facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
     size, passing = trainer.population_size, trainer.passing
@@ -123,24 +121,27 @@ def command(
         f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
         *([] if passing is None else [f"{passing} of {size} met the goal in their last whole life."]),
         f"Team: {out}",
-        *([f"Log: {log}"] if log else []),
+        *([f"Log: {keeper.log}"] if keeper.log else []),
     )
 
 
-def _train(run: PlanRun, name: str, out: Path, library: Library) -> None:
-    trainer = run.trainer
-    try:
-        with progress(math.ceil(run.total_seconds), "game seconds") as bar:
-            while not run.done:
-                run.run(_STEP_TICKS)
-                bar.update(int(trainer.seconds) - bar.n)
-        write_team(trainer.team(name), out)
-    except BaseException:  # Ctrl+C, a closed pipe or a full disk must not cost the training so far.
-        spare = library.free_team_name(f"{safe_stem(name or out.stem)} rescued")
-        with suppress(NeroError):  # The first error is the one to report.
-            library.save_team(trainer.team(spare))
-            say(f'After {trainer.seconds:.0f} game s, the team is in your library: --from "{spare}"')
-        raise
+def _train(run: PlanRun, keeper: Keeper) -> None:
+    saver = Saver(keeper.save)
+    with stops_deferred() as stop:  # Between ticks, when every brain is whole.
+        try:
+            with progress(math.ceil(run.total_seconds), "game seconds") as bar:
+                while not run.done:
+                    if stop.requested:
+                        raise KeyboardInterrupt
+                    run.run(_STEP_TICKS)
+                    saver.step()
+                    bar.update(int(run.trainer.seconds) - bar.n)
+            keeper.finish()
+        except BaseException:  # A stop, a closed pipe or a full disk must not cost the training so far.
+            keeper.rescue()
+            raise
+        keeper.finish_log()
+        stop.requested = False  # There is nothing left to stop.
 
 
 def _pairs(texts: tuple[str, ...]) -> dict[str, bool | int | float | str]:

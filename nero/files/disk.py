@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,15 @@ def explained(path: Path, failure: str) -> Iterator[None]:
 def is_file(path: Path | str) -> bool:
     """False, where `Path.is_file` would raise, for a name that is too long or a folder that is private."""
     return os.path.isfile(path)  # noqa: PTH113
+
+
+def version_of(path: Path) -> tuple[int, int, int] | None:
+    """Changes whenever the file is written. None unless it is a file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_ino, status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
 
 
 def contents_of(folder: Path) -> list[Path]:

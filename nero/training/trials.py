@@ -4,6 +4,7 @@ import itertools
 import math
 import statistics
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -99,14 +100,19 @@ class Experiment:
     def runs(self) -> int:
         return len(self.variants) * len(self.seeds)
 
+    @property
+    def finished(self) -> int:
+        return sum(len(variant.curves) for variant in self.variants)
+
     def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[None, None, None]:
         """Yields as each run finishes, having added its curve to its variant."""
         places = [(variant, seed) for seed in self.seeds for variant in self.variants]
         jobs = [Job(variant.plan, seed, self.every, self._team) for variant, seed in places]
-        for index, curve in run_jobs(_run, jobs, workers=workers, scheduler=scheduler):
-            variant, seed = places[index]
-            variant.curves[seed] = curve
-            yield
+        with closing(run_jobs(_run, jobs, workers=workers, scheduler=scheduler)) as curves:
+            for index, curve in curves:
+                variant, seed = places[index]
+                variant.curves[seed] = curve
+                yield
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> list[Variant]:
         for _ in self.play(workers, scheduler):

@@ -19,6 +19,7 @@ import pygame
 
 from nero.errors import NeroError
 from nero.files.preferences import Preferences, read_preferences
+from nero.stopping import on_stop
 from nero.ui.help import KeysHelp
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -152,11 +153,12 @@ class App:
                 self.push(Message(self, "That did not work", str(error)))
 
     def run(self) -> None:
-        try:
-            while self.running and self.screens:
-                self.next_frame()
-        finally:
-            self.shut_down()
+        with on_stop(self.quit):
+            try:
+                while self.running and self.screens:
+                    self.next_frame()
+            finally:
+                self.shut_down()
 
     def shut_down(self) -> None:
         while self.screens:

@@ -106,6 +106,20 @@ def test_results_that_a_run_would_drop_are_kept_in_a_folder_inside(folder, tmp_p
     assert replay_battle(out / "earlier 1", 1)
 
 
+def test_two_tournaments_cannot_share_a_folder(folder, tmp_path):
+    first, second = (Tournament(files_in(folder), tmp_path / "out", BRAWL, seed=seed) for seed in (1, 2))
+    battles = first.play(1)
+    next(battles)
+    with pytest.raises(NeroError, match="another run"):
+        played(folder, "out")
+    with pytest.raises(NeroError, match="another run"):
+        next(second.play(1))
+    list(battles)
+    with pytest.raises(NeroError, match="another run"):  # It never saw the first one's battles.
+        next(second.play(1))
+    assert read_results(tmp_path / "out") == first.results and first.results.fought == 12
+
+
 def test_a_long_list_of_matches_is_cut_short_on_the_page_alone(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(publish, "_PAGE_MATCHES", 5)
     played(folder, "out")

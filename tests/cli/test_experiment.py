@@ -7,6 +7,7 @@ from PIL import Image
 
 from nero.training import trials
 from nero.training.curves import Mark
+from nero.training.findings import FILES
 from nero.training.trials import Summary, Variant
 from tests.cli.shell import nero
 
@@ -73,7 +74,7 @@ def test_a_cluster_gives_the_same_curves(experiment, tmp_path):
         dashboard_address="127.0.0.1:0",
     ) as cluster:
         result = experiment("--scheduler", cluster.scheduler_address)
-    assert result.exit_code == 0 and "curves.csv exists, and will be replaced" in result.stderr
+    assert result.exit_code == 0 and "earlier 1" in result.stderr
     assert rows(tmp_path / "out" / "curves.csv") == local
 
 
@@ -87,6 +88,16 @@ def test_an_interrupted_experiment_keeps_its_finished_runs(experiment, tmp_path,
     result = experiment()
     assert result.exit_code == 1 and "1 of 2 runs" in result.stderr
     assert [row["seed"] for row in rows(tmp_path / "out" / "curves.csv")] == ["0"]
+
+
+def test_earlier_results_are_kept_in_a_folder_inside(experiment, tmp_path):
+    out = tmp_path / "out"
+    experiment()
+    first = {name: (out / name).read_bytes() for name in FILES}
+    experiment("--seeds", 1, "--first-seed", 5)
+    assert "earlier 2" in experiment("--seeds", 1, "--first-seed", 6).stderr
+    assert {name: (out / "earlier 1" / name).read_bytes() for name in FILES} == first
+    assert [rows(folder / "curves.csv")[0]["seed"] for folder in (out / "earlier 2", out)] == ["5", "6"]
 
 
 def test_the_summary_on_a_worked_example():

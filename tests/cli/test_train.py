@@ -5,7 +5,7 @@ import pytest
 from nero.arena.level import Level
 from nero.files.levels import write_level
 from nero.files.library import Library
-from nero.files.teams import read_team
+from nero.files.teams import read_team, write_team
 from nero.training.plan import PlanRun
 from tests.cli.shell import facts, nero
 
@@ -90,9 +90,9 @@ def test_training_that_cannot_end_well_is_rescued(tmp_path, monkeypatch, acciden
             out.mkdir()
 
     monkeypatch.setattr(PlanRun, "run", run_into_trouble)
-    result = nero("train", "seek", "--seconds", 3, "--out", out)
+    result = nero("train", "seek", "--seconds", 2, "--out", out)
     assert result.exit_code == exit_code and '--from "scouts rescued"' in result.stderr
-    assert facts("info", "scouts rescued")["trained_seconds"] == 3
+    assert facts("info", "scouts rescued")["trained_seconds"] == 2
 
 
 def test_a_levels_name_stays_in_one_cell_of_the_log(tmp_path):
@@ -112,3 +112,13 @@ def test_an_input_named_by_a_plan_or_by_its_library_name_is_not_overwritten(tmp_
     train = "train", "seek", "--seconds", 0, "--from", "my_best"
     assert "something else" in nero(*train, "--out", tmp_path / "new", "--log", saved).stderr
     assert nero(*train, "--out", saved).stderr == ""
+
+
+def test_a_team_trained_in_its_own_file_keeps_its_name(tmp_path, random_team):
+    write_team(random_team("Night Owls"), path := tmp_path / "a.json")
+    train = "train", "seek", "--seconds", 0, "--from", path
+    facts(*train, "--out", path)
+    facts(*train, "--out", tmp_path / "b.json")
+    assert (read_team(path).name, read_team(tmp_path / "b.json").name) == ("Night Owls", "b")
+    facts(*train, "--out", path, "--name", "Larks")
+    assert read_team(path).name == "Larks"

@@ -1,10 +1,12 @@
 import random
+import signal
 import threading
 
 import pygame
 import pytest
 
 from nero.errors import NeroError
+from nero.files.autosave import abandoned
 from nero.files.preferences import read_preferences
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -253,3 +255,14 @@ def test_settings_take_effect_and_persist(driver):
     saved = read_preferences()
     assert (saved.scale, saved.muted, saved.volume) == (1.1, True, 0.25)
     assert (driver.app.scale, driver.app.sounds.muted) == (1.1, True)
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_stop_closes_the_window_and_keeps_the_training(driver, training, monkeypatch, home, name):
+    driver.frames(40)
+    monkeypatch.setattr(signal, "getsignal", lambda _: signal.SIG_DFL)  # Even under `nohup`.
+    monkeypatch.setattr(driver.app, "next_frame", lambda: signal.raise_signal(signal.Signals[name]))
+    driver.app.run()
+    [entry] = abandoned(driver.app.library)
+    assert entry.trained_seconds == training.session.trainer.seconds and any((home / "logs").iterdir())

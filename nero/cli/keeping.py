@@ -1,0 +1,117 @@
+"""What `nero train` keeps as it goes: the log, and a spare copy of the team until --out is written."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from nero.arena.team import Team
+from nero.cli.output import say
+from nero.errors import NeroError
+from nero.files.disk import version_of
+from nero.files.home import locked
+from nero.files.library import Library
+from nero.files.naming import safe_stem, unused
+from nero.files.teams import write_team
+from nero.training.history import History
+from nero.training.runlog import keep_log, write_csv
+from nero.training.trainer import Trainer
+
+
+class Keeper:
+    def __init__(self, trainer: Trainer, name: str, out: Path, log: Path | None, library: Library) -> None:
+        """With no `log`, that goes in the library."""
+        self.log = log
+        self._trainer, self._name, self._out, self._library = trainer, name, out, library
+        self._log_wanted = log is not None
+        self._out_version = version_of(out)
+        self._spare = _Spare(f"{safe_stem(name or out.stem)} rescued", out.parent, library)
+        self._said: set[str] = set()
+
+    def save(self) -> None:
+        """A failure is told, and the training goes on: the disk may have room again by the end."""
+        with self._telling("No spare copy of the team was kept"):
+            self._spare.write(self._trainer.team(""))
+            self._say_once(f'The team so far is kept until training ends: --from "{self._spare.reference}"')
+        with self._telling("No log was kept"):
+            self._write_log(self._trainer.history)
+
+    def rescue(self) -> None:
+        """In place of `finish`, or after it failed."""
+        with self._telling("The team could not be kept"):
+            self._spare.write(self._trainer.team(""))
+            seconds = self._trainer.seconds
+            say(f'After {seconds:.0f} game s, the team is kept: --from "{self._spare.reference}"')
+        with self._telling("No log was kept"):
+            self._write_log(self._trainer.history)
+            say(f"Log: {self.log}")
+
+    def finish(self) -> None:
+        if version_of(self._out) not in (self._out_version, None):
+            raise NeroError(
+                f"{self._out}: something else wrote this during the training, so it is left alone"
+            )
+        write_team(self._trainer.team(self._name), self._out)
+        self._spare.discard()
+
+    def finish_log(self) -> None:
+        if self._log_wanted:
+            self._write_log(self._trainer.history)
+            return
+        with self._telling("No log was kept"):  # The team is safe, and nobody asked for this file.
+            self._write_log(self._trainer.history)
+
+    def _write_log(self, history: History) -> None:
+        if self.log:
+            write_csv(history, self.log)
+        else:
+            self.log = keep_log(history, self._library, self._name or self._out.stem)
+
+    @contextmanager
+    def _telling(self, failure: str) -> Iterator[None]:
+        try:
+            yield
+        except NeroError as error:
+            self._say_once(f"{failure}: {error}")
+
+    def _say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            say(text)
+
+
+class _Spare:
+    """A team in the library or, if that cannot be written, in `folder`."""
+
+    def __init__(self, name: str, folder: Path, library: Library) -> None:
+        self.reference = ""  # What --from takes.
+        self._stem, self._name, self._folder, self._library = name, name, folder, library
+        self._path: Path | None = None
+        self._version: object = None
+
+    def write(self, team: Team) -> None:
+        if path := self._own_path():
+            write_team(replace(team, name=self._name), path)
+        else:
+            path = self._write_new(team)
+        self._path, self._version = path, version_of(path)
+
+    def discard(self) -> None:
+        if path := self._own_path():
+            with suppress(OSError):
+                path.unlink()
+
+    def _own_path(self) -> Path | None:
+        """The player may have opened the copy meanwhile, and saved over it. It is theirs from then on."""
+        return self._path if self._path and version_of(self._path) == self._version else None
+
+    def _write_new(self, team: Team) -> Path:
+        try:
+            with locked(self._library.home):
+                self._name = self._library.free_team_name(self._stem)
+                path = self._library.save_team(replace(team, name=self._name))
+            self.reference = self._name
+        except NeroError:
+            write_team(replace(team, name=self._name), path := unused(self._folder, self._stem, ".json"))
+            self.reference = str(path)
+        return path
