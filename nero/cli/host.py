@@ -1,5 +1,4 @@
 import time
-from contextlib import closing
 from pathlib import Path
 
 import click
@@ -7,7 +6,7 @@ import click
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.lan.host import Host, own_addresses
 from nero.cli.arena import arena_options, chosen_arena
-from nero.cli.lan import POLL_SECONDS, conclude, replay_option
+from nero.cli.lan import replay_option, seated
 from nero.cli.options import check_outputs, json_option, seed_option
 from nero.cli.output import say
 from nero.files.library import Library
@@ -37,17 +36,20 @@ def command(
     team = Library().team(team_ref)
     level = chosen_arena(level_ref, territory, [team.rules])
     check_outputs([replay_path], [team_ref, level_ref])
-    with closing(Host(team, level, listen or own_addresses()[0], port, seed)) as host:
+    host = Host(team, level, listen or own_addresses()[0], port, seed)
+    with seated(host, replay_path, as_json) as wait:
         say(f"Waiting for a guest. Address: {host.address}  Code: {host.code.text}")
         told, started = "", 0.0
-        while host.end is None:
+        while wait():
             if host.notice != told and (told := host.notice):
                 say(told)
+            if host.end and not host.connected:
+                break
             if host.match:
                 host.run(int((time.monotonic() - started) * speed * TICKS_PER_SECOND) - host.match.world.tick)
+                if host.end:
+                    host.say_goodbye()
             elif opponent := host.opponent:
                 host.start()
                 started = time.monotonic()
                 say(f"Fighting {opponent}.")
-            time.sleep(POLL_SECONDS)
-    conclude(host, replay_path, as_json)

@@ -1,11 +1,9 @@
-import time
-from contextlib import closing
 from pathlib import Path
 
 import click
 
 from nero.battle.lan.guest import Guest
-from nero.cli.lan import POLL_SECONDS, conclude, replay_option
+from nero.cli.lan import replay_option, seated
 from nero.cli.options import check_outputs, json_option
 from nero.cli.output import say
 from nero.errors import NeroError
@@ -22,13 +20,12 @@ def command(address: str, code: str, team_ref: str, replay_path: Path | None, as
     """Send TEAM to the host at ADDRESS, with its join CODE, for one battle."""
     team = Library().team(team_ref)
     check_outputs([replay_path], [team_ref])
-    with closing(Guest(team, address, code)) as guest:
+    guest = Guest(team, address, code)
+    with seated(guest, replay_path, as_json) as wait:
         greeted = False
-        while not (guest.end or guest.notice):
+        while wait() and not (guest.end or guest.notice):
             if guest.opponent is not None and not greeted:
                 greeted = True
                 say(f"Joined {guest.opponent}.")
-            time.sleep(POLL_SECONDS)
     if guest.end is None:
         raise NeroError(guest.notice)
-    conclude(guest, replay_path, as_json)

@@ -19,8 +19,11 @@ class Saver:
         """Call after each piece of work. It saves if the next call may come too late."""
         now = monotonic()
         self._longest_step = max(self._longest_step, now - self._stepped)
+        self._stepped = now
         if now + self._longest_step >= self._due:
-            self._save()
-            spacing = min((monotonic() - now) / _SAVE_SHARE, _MOST_SECONDS)
-            self._due = monotonic() + max(self._seconds, spacing)
-        self._stepped = monotonic()
+            try:
+                self._save()
+            finally:
+                self._stepped = monotonic()
+                spacing = min((self._stepped - now) / _SAVE_SHARE, _MOST_SECONDS)
+                self._due = self._stepped + max(self._seconds, spacing)

@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -28,6 +29,7 @@ from nero.battle.lan.messages import (
     encode,
 )
 from nero.battle.match import Match
+from nero.battle.replay import read_replay
 from nero.errors import NeroError
 from nero.files.teams import encode_team, write_team
 
@@ -106,6 +108,40 @@ def test_a_guest_orders_its_own_platoons_until_it_leaves(host, join):
     assert targets() == [[80, 60], [80, 60]]
     host.run(1000)
     assert host.end
+
+
+def test_a_guest_that_comes_back_gets_the_whole_battle_and_its_platoons(stack, host, join, random_team):
+    first = join()
+    host.start()
+    host.run(10)
+    first.close()
+    until(lambda: host.opponent is None)
+    host.run(10)
+    other = stack.enter_context(closing(Guest(random_team("Guests", seed=2), host.address, host.code.text)))
+    until(lambda: "only that squad can rejoin" in other.notice)
+    visitor = join()
+    host.run(0)
+    until(lambda: visitor.replay and visitor.replay.ticks == 20)
+    visitor.order(0, (5, 30))
+    until(lambda: host.run(0) or host.match.territory.holdings().targets[1].tolist() == [5, 30])
+    host.run(1000)
+    until(lambda: visitor.end)
+    assert visitor.end == host.end and np.array_equal(visitor.replay.rows, host.replay.rows)
+
+
+def test_a_goodbye_waits_for_a_guest_that_is_behind(host, join, monkeypatch):
+    awake, hear = threading.Event(), Guest._hear
+    monkeypatch.setattr(Guest, "_hear", lambda *heard: awake.wait() and hear(*heard))
+    monkeypatch.setattr(link, "PATIENCE", 600)
+    visitor = join()
+    host.start()
+    host.run(1000)
+    host.say_goodbye()
+    time.sleep(link.SOCKET_OPTIONS["close_timeout"] + 0.5)  # After which the library would cut it off.
+    waited = host.connected
+    awake.set()
+    until(lambda: visitor.notice and not host.connected)
+    assert waited and visitor.end == host.end
 
 
 def test_wrong_codes_are_refused_and_rate_limited(host, join, monkeypatch):
@@ -195,13 +231,8 @@ def test_a_mistyped_address_is_explained(random_team, address):
         Guest(random_team(), address, "")
 
 
-def test_two_processes_fight_the_battle_that_one_would(tmp_path, stack, random_team):
-    teams = random_team("Hosts"), random_team("Guests", seed=1)
-    for team in teams:
-        write_team(team, tmp_path / team.name)
-    (tmp_path / "arena").write_text("format = 1\n[battle]\nseconds = 5")
-    expected = Match(teams, Level(battle=BattleSetup(seconds=5))).finish()
-
+@pytest.fixture
+def nero(stack):
     def nero(*arguments):
         command = [sys.executable, "-m", "nero", *map(str, arguments), "--json"]
         pipe = subprocess.PIPE
@@ -211,6 +242,39 @@ def test_two_processes_fight_the_battle_that_one_would(tmp_path, stack, random_t
         stack.enter_context(process)
         stack.callback(process.kill)
         return process
+
+    return nero
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_a_host_that_is_stopped_saves_the_battle_so_far(tmp_path, stack, nero, random_team):
+    hosting = nero("host", "rookies", "--listen", LOOPBACK, "--port", 0, "--replay", tmp_path / "a")
+    address, code = re.search(r"Address: (\S+)  Code: (\S+)", hosting.stderr.readline()).groups()
+    visitor = stack.enter_context(closing(Guest(random_team(), address, code)))
+    assert "Fighting" in hosting.stderr.readline()
+    hosting.terminate()
+    assert not json.loads(hosting.communicate()[0])["finished"]
+    until(lambda: visitor.notice)
+    assert np.array_equal(read_replay(tmp_path / "a").rows, visitor.replay.rows)
+
+
+def test_a_guest_whose_host_goes_saves_the_battle_so_far(tmp_path, host, nero):
+    joining = nero("join", host.address, host.code.text, "rookies", "--replay", tmp_path / "b")
+    assert "Joined" in joining.stderr.readline()
+    until(lambda: host.opponent)
+    host.start()
+    host.run(10)
+    host.close()
+    assert "The host has left." in joining.communicate()[1]
+    assert read_replay(tmp_path / "b").ticks == 10
+
+
+def test_two_processes_fight_the_battle_that_one_would(tmp_path, nero, random_team):
+    teams = random_team("Hosts"), random_team("Guests", seed=1)
+    for team in teams:
+        write_team(team, tmp_path / team.name)
+    (tmp_path / "arena").write_text("format = 1\n[battle]\nseconds = 5")
+    expected = Match(teams, Level(battle=BattleSetup(seconds=5))).finish()
 
     options = ["--listen", LOOPBACK, "--port", 0, "--speed", 100, "--level", tmp_path / "arena"]
     hosting = nero("host", tmp_path / "Hosts", *options, "--replay", tmp_path / "a")

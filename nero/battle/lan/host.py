@@ -15,7 +15,7 @@ from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import check_rules
 from nero.battle.lan.codes import JoinCode
-from nero.battle.lan.link import FAILURES, SOCKET_OPTIONS, Seat, explain, receive, send
+from nero.battle.lan.link import FAILURES, SOCKET_OPTIONS, Outbox, Seat, explain, receive, send
 from nero.battle.lan.messages import (
     DEFAULT_PORT,
     MAX_REASON_LENGTH,
@@ -32,7 +32,7 @@ from nero.battle.lan.messages import (
 from nero.battle.match import Match, round_seed
 from nero.battle.replay import record
 from nero.errors import NeroError
-from nero.files.teams import decode_team
+from nero.files.teams import decode_team, encode_team
 
 LOOPBACK = "127.0.0.1"
 
@@ -55,7 +55,10 @@ def own_addresses() -> list[str]:
 
 
 class Host(Seat):
-    """Listens from its creation until `close`, on one address. If the guest goes, the battle carries on."""
+    """Listens from its creation until `close`, on one address.
+
+    If the guest goes, the battle carries on. One that comes back with the same squad is sent all of it.
+    """
 
     def __init__(
         self, team: Team, level: Level, address: str, port: int | None = None, seed: int = 0
@@ -70,6 +73,8 @@ class Host(Seat):
         self.match: Match | None = None
         self._guest: Team | None = None
         self._playing: Team | None = None  # The guest that the latest battle began with.
+        self._watcher: Outbox | None = None  # Of the connection on which that battle is being sent.
+        self._sent = 0  # Frames, on that connection.
         self._battles = itertools.count()
         self._orders: deque[Order] = deque(maxlen=_MAX_WAITING_ORDERS)
         self._callers = 0
@@ -85,31 +90,44 @@ class Host(Seat):
         self.match = Match(teams, self._level, seed=round_seed(self._seed, number))
         self.replay = record(self.match)
         self._orders.clear()
-        self._post(Start(self.replay.briefing, 1 - self.side, self.replay.rows[0].tobytes()))
+        self._watcher = None
+        self._stream()
 
     def run(self, ticks: float) -> None:
-        match, replay = self.match, self.replay
-        if match is None or replay is None or match.result:
-            return
+        if (match := self.match) and not match.result:
+            self._obey_guest(match)
+            match.run(ticks)
+            if match.result:
+                self.end = End(match.result, match.counts)
+        self._stream()
+
+    def _obey_guest(self, match: Match) -> None:
         platoons = len(match.platoons[1 - self.side])
-        if self._playing and self._playing is not self._guest:  # The computer takes over the guest's orders.
-            self._playing = None
+        if self._watcher and self._watcher is not self._outbox:  # The computer takes over the guest's orders.
+            self._watcher = None
             self._orders.extend(Order(platoon, None) for platoon in range(platoons))
         while self._orders:
             order = self._orders.popleft()
             if match.territory and order.platoon < platoons:
                 match.territory.order(1 - self.side, order.platoon, order.target)
-        sent = len(replay.rows)
-        match.run(ticks)
-        if match.result:
-            self.end = End(match.result, match.counts)
-        if self._playing:
-            for first in range(sent, len(replay.rows), _FRAMES_PER_MESSAGE):
-                self._post(
-                    b"".join(row.tobytes() for row in replay.rows[first : first + _FRAMES_PER_MESSAGE])
-                )
-            if self.end:
-                self._post(self.end)
+
+    def _stream(self) -> None:
+        """Send the guest whatever it lacks of its battle."""
+        outbox, replay = self._outbox, self.replay
+        if outbox is None or replay is None or self._guest is not self._playing:
+            return
+        if outbox is not self._watcher:
+            self._post(Start(replay.briefing, 1 - self.side, replay.rows[0].tobytes()), outbox)
+            self._watcher, self._sent = outbox, 1
+        elif self._sent == len(replay.rows):
+            return
+        for first in range(self._sent, len(replay.rows), _FRAMES_PER_MESSAGE):
+            self._post(
+                b"".join(row.tobytes() for row in replay.rows[first : first + _FRAMES_PER_MESSAGE]), outbox
+            )
+        self._sent = len(replay.rows)
+        if self.end:
+            self._post(self.end, outbox)
 
     def order(self, platoon: int, target: Point | None) -> None:
         if self.match and self.match.territory:
@@ -171,6 +189,12 @@ class Host(Seat):
             raise NeroError(f"The guest's squad has {len(squad.brains)} robots, and the limit is {size}.")
         if self._guest:
             raise NeroError("The host already has a guest.")
+        if (playing := self._playing) and self.end is None:
+            if encode_team(squad, "The guest's squad") != encode_team(playing, "The guest's squad"):
+                raise NeroError(
+                    f'The host is in a battle with "{playing.name}", and only that squad can rejoin.'
+                )
+            return playing
         return squad
 
     async def _seat(self, connection: ServerConnection, squad: Team) -> None:
@@ -178,6 +202,7 @@ class Host(Seat):
         try:
             await send(connection, Welcome(self._team.name, self._level.name))
             await self._converse(connection, squad.name, self._hear)
+            self.opponent = None
         finally:
             self._guest = None
 

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 from websockets import CloseCode, ConnectionClosed, ConnectionClosedOK
 from websockets.asyncio.connection import Connection
@@ -19,6 +19,7 @@ PATIENCE = 8.0  # Seconds of silence after which the other side counts as stalle
 _BEATS_PER_PATIENCE = 8
 _FAREWELL = 2.0  # Seconds that closing waits for what is still to be sent.
 
+Outbox: TypeAlias = asyncio.Queue[Message | bytes | None]  # None says goodbye.
 FAILURES = (ConnectionClosed, TimeoutError, Garbled)
 
 # Players are told of failures in plain words; the library would also print tracebacks for them.
@@ -68,8 +69,9 @@ class Seat:
         self.replay: Replay | None = None  # The latest battle, growing as it is fought.
         self.side = 0  # This player's, in that battle.
         self.end: End | None = None  # Of that battle.
-        self._outbox: asyncio.Queue[Message | bytes | None] | None = None
+        self._outbox: Outbox | None = None  # A new one for each connection.
         self._hung_up = threading.Event()
+        self._parting = False
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(work())
         self._thread = threading.Thread(target=self._run_loop, name="lan", daemon=True)
@@ -79,9 +81,18 @@ class Seat:
         """As `Territory.order`, for this player's side."""
         raise NotImplementedError
 
+    @property
+    def connected(self) -> bool:
+        return self._outbox is not None
+
+    def say_goodbye(self) -> None:
+        """`connected` ends once the other side has all that was sent, or has been silent for PATIENCE."""
+        self._parting = True
+        self._post(None)
+
     def close(self) -> None:
         if self._outbox:
-            self._post(None)
+            self.say_goodbye()
             self._hung_up.wait(_FAREWELL)
         self._soon(self._task.cancel)
         self._thread.join(_FAREWELL)
@@ -94,16 +105,16 @@ class Seat:
         with suppress(RuntimeError):  # The loop has already ended.
             self._loop.call_soon_threadsafe(action)
 
-    def _post(self, message: Message | bytes | None) -> None:
-        """Send from any thread, if connected. None says goodbye."""
-        if outbox := self._outbox:
+    def _post(self, message: Message | bytes | None, outbox: Outbox | None = None) -> None:
+        """Send from any thread, on the connection of `outbox` or else the present one."""
+        if outbox := outbox or self._outbox:
             self._soon(lambda: outbox.put_nowait(message))
 
     async def _converse(
         self, socket: Connection, opponent: str, hear: Callable[[Message | bytes], None]
     ) -> None:
-        """Exchange messages until one of FAILURES is raised."""
-        outbox: asyncio.Queue[Message | bytes | None] = asyncio.Queue()
+        """Exchange messages until this side's goodbye is answered, or one of FAILURES is raised."""
+        outbox: Outbox = asyncio.Queue()
         self._outbox = outbox
         self._hung_up.clear()
         self.opponent, self.notice = opponent, ""
@@ -112,6 +123,9 @@ class Seat:
             while True:
                 if not isinstance(message := await receive(socket), Heartbeat):
                     hear(message)
+        except ConnectionClosedOK:
+            if not self._parting:
+                raise
         finally:
             self._outbox = None
             speaker.cancel()
@@ -119,7 +133,7 @@ class Seat:
             self._hung_up.set()
 
 
-async def _speak(socket: Connection, outbox: asyncio.Queue[Message | bytes | None]) -> None:
+async def _speak(socket: Connection, outbox: Outbox) -> None:
     try:
         while True:
             try:
@@ -128,6 +142,7 @@ async def _speak(socket: Connection, outbox: asyncio.Queue[Message | bytes | Non
             except TimeoutError:
                 message = Heartbeat()
             if message is None:
+                socket.close_timeout = None  # Cutting it off would lose what a slow peer has yet to read.
                 await socket.close()
                 return
             await send(socket, message)
