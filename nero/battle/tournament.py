@@ -13,6 +13,7 @@ from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import check_rules
+from nero.battle.entries import SQUADS_FOLDER, check_entry
 from nero.battle.match import Match, Result
 from nero.battle.publish import PUBLISHED_FILES, publish
 from nero.battle.replay import Replay, record
@@ -39,11 +40,6 @@ from nero.workers import run_jobs
 _SAVE_SECONDS = 0.5  # Between saves of the progress.
 
 
-def files_in(folder: Path) -> list[Path]:
-    with explained(folder, "cannot be read as a folder of teams"):
-        return sorted((path for path in folder.iterdir() if not path.is_dir()), key=lambda path: path.name)
-
-
 class Tournament:
     """In each round every pair fights twice, once from each side.
 
@@ -52,18 +48,27 @@ class Tournament:
     """
 
     def __init__(
-        self, paths: Sequence[Path], out: Path, level: Level, *, rounds: int = 1, seed: int = 0
+        self,
+        paths: Sequence[Path],
+        out: Path,
+        level: Level,
+        *,
+        rounds: int = 1,
+        seed: int = 0,
+        folder: Path | None = None,
     ) -> None:
+        """Entries go by their paths within `folder`, or else by their files' names."""
         self.out = out
         self._squads: list[Team] = []
         self._copies: dict[Path, bytes] = {}  # Of the squads and the archive, to be written when play begins.
         entrants, skipped = [], []
         for path in paths:
+            file = _storable(path.relative_to(folder).as_posix() if folder else path.name)
             try:
-                entrants.append(self._enter(path, level))
+                entrants.append(self._enter(path, file, level))
             except NeroError as error:
                 reason = str(error).removeprefix(f"{path}: ")
-                skipped.append(Skipped(_storable(path.name), _storable(reason)))
+                skipped.append(Skipped(file, _storable(reason)))
         _check_size(len(entrants), rounds, skipped)
         battles = [
             Battle(i, j, number, _battle_seed(seed, number, first, second))
@@ -107,12 +112,13 @@ class Tournament:
                 if results.fought == len(results.battles):
                     publish(results, self.out)
 
-    def _enter(self, path: Path, level: Level) -> Entrant:
+    def _enter(self, path: Path, file: str, level: Level) -> Entrant:
+        check_entry(path)
         team = read_team(path)
         check_rules(team, level)
         squad = field_squad(team, rules_named(level.rules).squad_size)
         data = encode_team(squad, path)
-        entrant = Entrant(_storable(path.name), squad.name, _digest(data))
+        entrant = Entrant(file, squad.name, _digest(data))
         self._squads.append(squad)
         self._copies[_squad_path(self.out, entrant)] = data
         return entrant
@@ -187,7 +193,7 @@ def _identity(results: Results, battle: Battle) -> tuple[str, str, int]:
 
 
 def _squad_path(folder: Path, entrant: Entrant) -> Path:
-    return folder / "squads" / f"{entrant.squad}.json"
+    return folder / SQUADS_FOLDER / f"{entrant.squad}.json"
 
 
 def _storable(text: str) -> str:

@@ -40,6 +40,14 @@ class Seconds(click.FloatRange):
         return seconds
 
 
+def refuse_unused(reason: str, *names: str) -> None:
+    """If any of these options was typed, although the others leave it with nothing to do."""
+    context = click.get_current_context()
+    for name in names:
+        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name} does nothing {reason}.")
+
+
 def split_pair(text: str, form: str) -> tuple[str, str]:
     """The two sides of NAME=VALUE."""
     name, _, value = text.partition("=")

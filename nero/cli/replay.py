@@ -1,4 +1,3 @@
-import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -7,9 +6,10 @@ import click
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import read_replay, write_replay
 from nero.battle.tournament import replay_battle
-from nero.cli.options import PATH, Seconds, check_outputs, json_option
+from nero.cli.options import PATH, Seconds, check_outputs, json_option, refuse_unused
 from nero.cli.output import outcome, progress, report
 from nero.errors import NeroError
+from nero.files.disk import is_folder
 
 _SECONDS = Seconds(0, 100_000)
 
@@ -36,7 +36,9 @@ def command(
     as_json: bool,
 ) -> None:
     """Open REPLAY in the window or, with --out, --gif or --json, work with no display."""
-    if match is None and os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on long names)
+    if not gif:
+        refuse_unused("without --gif", "start", "seconds")
+    if match is None and is_folder(source):
         raise NeroError(f"{source}: this is a folder; choose one of its tournament's matches with --match N")
     replay = read_replay(source) if match is None else replay_battle(source, match)
     if not (out or gif or as_json):

@@ -4,10 +4,19 @@ from pathlib import Path
 import click
 import msgspec
 
+from nero.battle.entries import files_in
 from nero.battle.publish import PAGE_FILE
-from nero.battle.tournament import Tournament, files_in
+from nero.battle.tournament import Tournament
 from nero.cli.arena import arena_options, chosen_arena
-from nero.cli.options import PATH, folder_option, json_option, scheduler_option, seed_option, workers_option
+from nero.cli.options import (
+    PATH,
+    folder_option,
+    json_option,
+    refuse_unused,
+    scheduler_option,
+    seed_option,
+    workers_option,
+)
 from nero.cli.output import progress, report, say
 from nero.files.library import team_entry
 
@@ -32,16 +41,17 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Fight every team in FOLDER against every other, from both sides.
+    """Fight every team in FOLDER, and in the folders within it, against every other, from both sides.
 
-    Files that are not teams are skipped, and folders are not searched. If a run is interrupted, the same
-    command resumes it.
+    What is not a team is listed as skipped. If a run is interrupted, the same command resumes it.
     """
-    files = files_in(folder)
+    if scheduler:
+        refuse_unused("with --scheduler", "workers")
+    files = files_in(folder, out)
     level = chosen_arena(
         level_ref, territory, [team.rules for team in map(team_entry, files) if not team.problem]
     )
-    tournament = Tournament(files, out, level, rounds=rounds, seed=seed)
+    tournament = Tournament(files, out, level, rounds=rounds, seed=seed, folder=folder)
     if tournament.archive:
         say(f"{out} holds battles that are no part of this tournament; see {tournament.archive} for those.")
     results = tournament.results

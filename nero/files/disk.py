@@ -1,6 +1,8 @@
 """Bytes to and from disk: reads are bounded, and a write either lands whole or changes nothing."""
 
+import codecs
 import os
+import re
 import secrets
 import stat
 import tempfile
@@ -11,6 +13,15 @@ from pathlib import Path
 from nero.errors import NeroError
 
 MEGABYTE = 2**20
+ZIP_SIGN = b"PK\x03\x04"  # Office documents are zip archives too.
+
+# What macOS, Windows, KDE, office programs, git, Jupyter and this game leave in folders unasked.
+_LITTER = re.compile(
+    r"\.DS_Store|\._.*|\.localized|__MACOSX|Icon\r|(eh)?thumbs\.db|desktop\.ini|\.directory"
+    r"|~\$.*\.(doc|xls|ppt)\w?|\.~lock\..*|\.git\w*|\.ipynb_checkpoints|\.nero[-.].*",
+    re.IGNORECASE,
+)
+_NOT_IN_TEXT = re.compile(rb"[\x01-\x08]")
 
 
 @contextmanager
@@ -27,6 +38,14 @@ def is_file(path: Path | str) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (as for `is_file`)
+
+
+def is_litter(path: Path) -> bool:
+    return bool(_LITTER.fullmatch(path.name))
+
+
 def version_of(path: Path) -> tuple[int, int, int] | None:
     """Changes whenever the file is written. None unless it is a file."""
     try:
@@ -39,7 +58,7 @@ def version_of(path: Path) -> tuple[int, int, int] | None:
 def contents_of(folder: Path) -> list[Path]:
     """What is visible in a folder; nothing if it is missing or private."""
     try:
-        return [path for path in folder.iterdir() if not path.name.startswith(".")]
+        return [path for path in folder.iterdir() if not (path.name.startswith(".") or is_litter(path))]
     except (OSError, ValueError):
         return []
 
@@ -59,6 +78,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_text(data: bytes) -> str:
+    if _NOT_IN_TEXT.search(data, 0, 1024) and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise ValueError("it is not a plain text file, but something like an archive, document or picture")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

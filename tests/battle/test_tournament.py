@@ -1,5 +1,6 @@
 import csv
 import itertools
+import sys
 from contextlib import closing
 from html.parser import HTMLParser
 
@@ -9,12 +10,13 @@ import pytest
 from distributed import LocalCluster
 
 from nero.arena.level import BattleSetup, Level
-from nero.battle import publish
+from nero.battle import entries, publish
+from nero.battle.entries import files_in
 from nero.battle.match import Result
 from nero.battle.ratings import rate
 from nero.battle.replay import read_replay, write_replay
 from nero.battle.results import Battle, Entrant, Results, read_results, write_results
-from nero.battle.tournament import Tournament, files_in, replay_battle
+from nero.battle.tournament import Tournament, replay_battle
 from nero.errors import NeroError
 from nero.files.levels import write_level
 from nero.files.teams import write_team
@@ -104,6 +106,32 @@ def test_results_that_a_run_would_drop_are_kept_in_a_folder_inside(folder, tmp_p
     assert "earlier 2" in done.stderr
     assert read_results(out / "earlier 1") == second and read_results(out / "earlier 2").fought == 6
     assert replay_battle(out / "earlier 1", 1)
+
+
+def test_teams_in_folders_are_entered_and_only_litter_goes_unmentioned(folder, tmp_path):
+    for student, file in (("Ann", "0.json"), ("Bo/final", "1.json")):
+        (folder / student).mkdir(parents=True)
+        (folder / file).rename(folder / student / "team.json")
+    for name in ("Cy", "__MACOSX"):
+        (folder / name).mkdir()
+    for name in (".DS_Store", "Ann/._team.json", "Thumbs.db", "__MACOSX/x"):
+        (folder / name).write_bytes(b"\0\1")
+    write_level(BRAWL, tmp_path / "brawl")
+    command = "tournament", folder, "--level", tmp_path / "brawl", "--workers", 1
+    for out, skipped in (("first", ["Cy"]), ("first", ["Cy"]), ("second", ["Cy", "first"])):
+        result = facts(*command, "--out", folder / out)
+        files = sorted(team["file"] for team in result["standings"])
+        assert files == ["2.json", "3.json", "Ann/team.json", "Bo/final/team.json"]
+        assert [entry["file"] for entry in result["skipped"]] == skipped
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need special rights")
+def test_the_search_for_teams_ends(folder, monkeypatch):
+    (folder / "again").symlink_to(folder)
+    assert len(files_in(folder)) == 4
+    monkeypatch.setattr(entries, "MAX_SEARCHED", 3)
+    with pytest.raises(NeroError, match="over 3 files"):
+        files_in(folder)
 
 
 def test_two_tournaments_cannot_share_a_folder(folder, tmp_path):

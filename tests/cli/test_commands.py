@@ -93,6 +93,7 @@ def test_a_replay_is_described_and_exported_with_no_window(tmp_path):
     assert facts("replay", sample, "--gif", tmp_path / "clip", "--seconds", 0.5)["ticks"] == 60
     assert (tmp_path / "clip").read_bytes().startswith(b"GIF89a")
     assert "something else" in nero("replay", sample, "--gif", tmp_path / "x", "--out", tmp_path / "x").stderr
+    assert "without --gif" in nero("replay", sample, "--out", tmp_path / "x", "--start", 1).stderr
     assert "after the battle ends" in nero("replay", sample, "--gif", tmp_path / "late", "--start", 9).stderr
 
 

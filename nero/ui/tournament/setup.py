@@ -7,8 +7,9 @@ from statistics import mode
 
 from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
+from nero.battle.entries import files_in
 from nero.battle.results import read_results
-from nero.battle.tournament import Tournament, files_in
+from nero.battle.tournament import Tournament
 from nero.files.disk import contents_of
 from nero.files.library import Entry, team_entry
 from nero.files.naming import safe_stem
@@ -103,7 +104,7 @@ class TournamentScreen(Screen):
 
     def _list(self, folder: Path | None, entries: list[Entry], entered: set[Path]) -> None:
         self._folder, self._entries = folder, entries
-        self._rows = [_row(entry, folder is not None) for entry in entries]
+        self._rows = [_row(entry, folder) for entry in entries]
         self._enter(entered)
 
     def _enter(self, paths: set[Path]) -> None:
@@ -147,7 +148,7 @@ class TournamentScreen(Screen):
 
     def _play(self, paths: list[Path], out: Path, level: Level) -> Steps[ResultsScreen]:
         yield 0, "Reading the teams…"
-        tournament = Tournament(paths, out, level, rounds=self.rounds)
+        tournament = Tournament(paths, out, level, rounds=self.rounds, folder=self._folder)
         total, kept = len(tournament.results.battles), tournament.results.fought
 
         def status(fought: int) -> tuple[float, str]:
@@ -160,7 +161,8 @@ class TournamentScreen(Screen):
         return ResultsScreen(self.app, tournament.out, tournament.results)
 
 
-def _row(entry: Entry, show_file: bool) -> Row[Path]:
+def _row(entry: Entry, folder: Path | None) -> Row[Path]:
+    file = entry.path.relative_to(folder).as_posix() if folder else ""
     if entry.problem:
-        return Row(entry.path, entry.path.name, "will be skipped", entry.problem, theme.BAD)
-    return entry_row(entry, entry.path.name * show_file)
+        return Row(entry.path, file or entry.path.name, "will be skipped", entry.problem, theme.BAD)
+    return entry_row(entry, file)
