@@ -6,6 +6,7 @@ refused when read.
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -112,9 +113,10 @@ def _parse_toml(text: str) -> Any:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause = f"it is damaged, or not TOML: {error}"
-        if line := re.search(r"at line (\d+), column \d+\)$", cause):
-            # As a repr, which shows up the likes of a no-break space.
-            cause += " in " + repr(text.split("\n")[int(line[1]) - 1].strip("\r")[:60])
+        if place := re.search(r"at line (\d+), column (\d+)\)$", cause):
+            line = text.split("\n")[int(place[1]) - 1].strip("\r")
+            _refuse_unseen(line[int(place[2]) - 1 :][:1], int(place[1]))
+            cause += f" in {line[:60]!r}"
         if str(error).startswith("Invalid value"):
             cause += '; text goes in "straight quotes", and true and false in lower case'
         raise ValueError(cause) from None
@@ -123,14 +125,26 @@ def _parse_toml(text: str) -> Any:
 
 
 def _parse_json(text: str) -> Any:
-    def at_line(byte: re.Match[str]) -> str:
-        return "(at line {})".format(text.encode().count(b"\n", 0, int(byte[1])) + 1)
-
     try:
         return msgspec.json.decode(text)
     except (ValueError, msgspec.DecodeError) as error:
-        cause = re.sub(r"\(byte (\d+)\)", at_line, str(error).removeprefix("JSON is malformed: "))
+        cause = str(error).removeprefix("JSON is malformed: ")
+        if place := re.search(r"\(byte (\d+)\)", cause):
+            data, byte = text.encode(), int(place[1])
+            line = data.count(b"\n", 0, byte) + 1
+            _refuse_unseen(data[byte : byte + 4].decode(errors="ignore")[:1], line)
+            cause = cause.replace(place[0], f"(at line {line})")
         raise ValueError(f"it is damaged, or not JSON: {cause}") from None
+
+
+def _refuse_unseen(letter: str, line: int) -> None:
+    """`letter` is where parsing stopped. Text that is pasted from a web page has some that do not show."""
+    if not letter.isascii() and (kind := unicodedata.category(letter)) in ("Zs", "Zl", "Zp", "Cf"):
+        fix = "type an ordinary space in its place" if kind == "Zs" else "delete it"
+        name = unicodedata.name(letter).lower()
+        raise ValueError(
+            f"line {line} has a character that does not show: {name} (U+{ord(letter):04X}); {fix}"
+        )
 
 
 def _decode(data: bytes, schema: type[T], format: int, parse: Callable[[str], Any]) -> T:

@@ -65,7 +65,7 @@ def decode_opennero(data: bytes, path: Path) -> Team:
             with blaming(f"OpenNERO genome {number}"):
                 brains.append(_genome(body, first_line))
         if not brains:
-            raise ValueError("it holds no OpenNERO genomes")
+            raise ValueError("it is not a team file: it holds no OpenNERO genomes")
     if b"<message" in text:
         logging.getLogger(__name__).warning(
             "%s: its statistics suggest OpenNERO of 2012 or 2013; it will play by the rules of 2011", path

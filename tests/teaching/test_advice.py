@@ -331,3 +331,12 @@ def test_unknown_advice_gets_a_suggestion():
     with pytest.raises(NeroError, match='found "outptu"'):
         find_advice("if bias > 0 then outptu fire 1", "nero")
     assert find_advice("output turn-1", "nero") == "output turn-1"
+
+
+@pytest.mark.parametrize(
+    "text", ["if s3 > 0.4 {\n  a0 = 1\n}", "# Turn.\na1 = -0.5", "if (s0 < 1) { v0 = s2 }"]
+)
+def test_openneros_advice_is_named_as_such(text):
+    with pytest.raises(NeroError, match="OpenNERO's advice language") as refusal:
+        parse(text, names_for("nero"))
+    assert parse(str(refusal.value).split('"')[1], names_for("nero"))  # The example that it gives.

@@ -1,6 +1,7 @@
 """The advice language: text in, checked rules out."""
 
 import functools
+import re
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -38,6 +39,12 @@ _LABEL.2: /\d+[ \t]*:/
 _WORDS = {"NAME": "a name", "NUMBER": "a number", "COMPARISON": "one of < <= > >="}
 # What word processors and papers make of an apostrophe and a minus, and invisible marks that get pasted in.
 _AS_TYPED = str.maketrans("\u2019\u2018\u2032\u00b4`\u2212\u2013\u2011\u200b\ufeff", "'''''---  ")
+# Outside a comment, a test or an assignment of a numbered sensor, action or variable, as in "a0 = 1".
+_OPENNERO = re.compile(r"^[^#/\n]*\b[sav]\d+[ \t]*[<>=]", re.MULTILINE)
+_NOT_OURS = (
+    "this is OpenNERO's advice language, which differs from NERO's. Here sensors and outputs have names, "
+    'as in "if enemy_ahead > 0.4 then output forward 1"'
+)
 
 
 @dataclass(frozen=True)
@@ -91,10 +98,12 @@ def parse(text: str, names: Names) -> Block:
             reading.feed_token(token)
             last = token
         tree = reading.feed_eof(last)
-    except UnexpectedCharacters as error:
-        hint = "; compare with < <= > or >=" if error.char in "=!" else ""
-        raise AdviceError(f"{error.char!r} cannot be used here{hint}", error.line, error.column) from None
-    except UnexpectedToken as error:
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        if _OPENNERO.search(text):
+            raise AdviceError(_NOT_OURS, error.line, error.column) from None
+        if isinstance(error, UnexpectedCharacters):
+            hint = "; compare with < <= > or >=" if error.char in "=!" else ""
+            raise AdviceError(f"{error.char!r} cannot be used here{hint}", error.line, error.column) from None
         raise _unexpected(error.token, last, reading.accepts(), names) from None
     if not tree.children:
         raise AdviceError("there are no rules yet")
