@@ -44,10 +44,9 @@ def compare(args: argparse.Namespace) -> None:
         for variant in experiment.run(args.workers, args.scheduler):
             summary = variant.summary()
             error = statistics.stdev(c[-1].passed for c in variant.curves.values()) / summary.runs**0.5
-            median = f"{summary.median_seconds:g} s" if 2 * summary.learned > summary.runs else "never"
             method = f"`{variant.plan.all_settings().method}`" + ", one mode" * (name == "one-mode")
             print(
-                f"| {plan.name} | {method} | {summary.learned} | {median} "
+                f"| {plan.name} | {method} | {summary.learned} | {summary.median_seconds:g} s "
                 f"| {summary.mean_final:.1f} ± {error:.1f} | {summary.worst_final} |",
                 flush=True,
             )

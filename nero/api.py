@@ -22,14 +22,23 @@ from nero.arena.rulebook import usual_arena
 from nero.arena.team import MAX_BRAINS, Team
 from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
 from nero.errors import NeroError, blaming
+from nero.evolution.genome import Genome, make_genome
 from nero.files.disk import is_file
 from nero.files.home import home_folder
 from nero.files.library import Library
-from nero.files.schema import conform, fold
-from nero.files.teams import write_team
+from nero.files.schema import conform, convert, fold
+from nero.files.teams import Links, encode_team, write_team
 from nero.scoring import exam
 from nero.scoring.exam import ExamResult
-from nero.training.plan import MAX_SECONDS, Plan, PlanRun, change_settings, preset_named, read_plan
+from nero.training.plan import (
+    MAX_SECONDS,
+    Plan,
+    PlanRun,
+    change_settings,
+    check_read,
+    preset_named,
+    read_plan,
+)
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -46,7 +55,18 @@ def load_level(level: LevelLike) -> Level:
 def load_team(team: TeamLike) -> Team:
     if not isinstance(team, Team):
         return _library().team(_reference(team, "team"))
-    whole_number(f'The number of brains in "{team.name}"', len(team.brains), 1, MAX_BRAINS)
+    # One that was made in Python has not met the limits of a file's, on which the kernels rely.
+    source = f'The team "{team.name}"'
+    with blaming(source):
+        brains, milestones = _genomes(team.brains, "brain"), _genomes(team.milestones, "milestone")
+        sparring = {name: _genomes(rivals, "rival") for name, rivals in team.sparring.items()}
+        whole_number("the number of brains", len(brains), 1, MAX_BRAINS)
+        seconds = convert(_plain(team.trained_seconds), float)
+    level = None if team.level is None else load_level(team.level)
+    team = dataclasses.replace(
+        team, brains=brains, milestones=milestones, trained_seconds=seconds, level=level, sparring=sparring
+    )
+    encode_team(team, source)
     return team
 
 
@@ -81,6 +101,7 @@ class Training:
         with blaming("Training"):
             changes = _plain(dict(settings or {})) | ({"method": method} if method else {})
             chosen = change_settings(preset_named(preset), changes)
+            check_read(changes, chosen.method)
         # The engine itself, for its history, its reports on single brains and the player's tools.
         self.trainer = Trainer(
             load_level(level),
@@ -123,7 +144,12 @@ class Training:
 
 def run_plan(plan: Plan | PathLike, *, seed: int | None = None, name: str | None = None) -> Team:
     """Train by a plan's stages. `seed` and `name` take the place of its own."""
-    plan = _checked(plan) if isinstance(plan, Plan) else read_plan(_reference(plan, "plan"))
+    if isinstance(plan, Plan):
+        plan = _checked(plan)
+        with blaming(f'The plan "{plan.name}"'):
+            check_read(plan.settings, plan.all_settings().method)
+    else:
+        plan = read_plan(_reference(plan, "plan"))
     team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed)).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 
@@ -175,6 +201,15 @@ def _checked(document: Document) -> Document:
     """One that was made in Python has not met the limits of a file's, on which the kernels rely."""
     with blaming(f'The {type(document).__name__.lower()} "{document.name}"'):
         return conform(_plain(document), type(document))
+
+
+def _genomes(brains: object, kind: str) -> tuple[Genome, ...]:
+    """Each is an array of genes, or a list of links as in a team file."""
+    genomes = []
+    for number, links in enumerate(convert(_plain(brains), list[Any]), 1):
+        with blaming(f"{kind} {number} is not a list of links [source, target, weight, recurrent, enabled]"):
+            genomes.append(make_genome(convert(links, Links)))
+    return tuple(genomes)
 
 
 def _plain(value: object) -> Any:

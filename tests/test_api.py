@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -56,6 +57,13 @@ def test_numpys_numbers_do_what_pythons_do():
     assert result(np.int32, np.float32) == result(int, float)
 
 
+def test_a_team_can_be_made_of_links_as_in_a_file(tmp_path):
+    stored = json.loads(nero.save_team("chargers", tmp_path / "team.json").read_bytes())
+    team = nero.Team("Typed", [links[::-1] for links in stored["brains"]])
+    assert nero.fight(team, "rookies") == nero.fight("chargers", "rookies")
+    assert nero.examine(team, "seek") == nero.examine("chargers", "seek")
+
+
 def test_a_file_is_replaced_unless_that_is_forbidden(tmp_path):
     path = nero.save_team("rookies", tmp_path / "team.json", overwrite=False)
     with pytest.raises(nero.NeroError, match="exists"):
@@ -78,6 +86,14 @@ def test_a_file_is_replaced_unless_that_is_forbidden(tmp_path):
         (lambda: nero.fight("rookies", "chargers", rounds=2.5), "rounds must be"),
         (lambda: nero.fight(nero.Training("seek"), "rookies"), "not a Training"),
         (lambda: nero.fight(nero.Team("Nobody", ()), "rookies"), "Nobody"),
+        (lambda: nero.fight(nero.Team("x", [[(0, 999, 1.0)]]), "rookies"), "brain 1 is not a list of links"),
+        (lambda: nero.fight(nero.Team("x", [[(0, 1, 1.0, False, True)]]), "rookies"), "ends at an input"),
+        (lambda: nero.examine(nero.Team("x", None), "seek"), "expected a list"),
+        (lambda: nero.Training("seek", nero.Team("x", [[]], milestones=["a"])), "milestone 1"),
+        (lambda: nero.fight(nero.Team("x", [[]], rules="chess"), "rookies"), "chess"),
+        (lambda: nero.fight(nero.Team("x", [[], []], origins=["a"]), "rookies"), "origins"),
+        (lambda: nero.Training("seek", settings={"max_modes": 2}), "does not read"),
+        (lambda: nero.run_plan(Plan((Stage(1, "seek"),), settings={"max_modes": 2})), "does not read"),
         (lambda: nero.examine("rookies", "seek", seed=None), "seed must be"),
         (lambda: nero.Training("seek", robots="50"), "robots must be"),
         (lambda: nero.Training("seek").run("60"), "seconds"),

@@ -20,3 +20,4 @@ class Team:
     level: Level | None = None  # The drill it was last in, so that training can go on from there.
     # The brains of that drill's rivals which no library has, such as those that a plan kept, by name.
     sparring: Mapping[str, tuple[Genome, ...]] = field(default_factory=dict)
+    seed: int | None = None  # Of its latest training.

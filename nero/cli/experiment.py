@@ -1,27 +1,29 @@
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
 
+from nero.cli.hints import say_hints
 from nero.cli.options import (
     SEED,
     Seconds,
     folder_option,
     json_option,
     number_or_word,
+    refuse_unused,
     scheduler_option,
     split_pair,
     workers_option,
 )
 from nero.cli.output import progress, report, say
 from nero.errors import blaming
-from nero.files.disk import check_writable
+from nero.files.disk import check_writable, contents_of
 from nero.files.folders import claimed, set_aside
 from nero.files.saver import Saver
 from nero.files.schema import fold
 from nero.stopping import stops_deferred
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
-from nero.training.findings import CURVES_FILE, FILES, PLOT_FILE, write_findings
+from nero.training.findings import CURVES_FILE, DRAFTS_FOLDER, FILES, PLOT_FILE, write_findings
 from nero.training.plan import MAX_SECONDS, Plan, Stage, read_plan
 from nero.training.trials import MAX_RUNS, Experiment
 
@@ -73,6 +75,8 @@ def command(
     the learning curves. They are brought up to date as runs finish, and earlier results move to a folder
     inside.
     """
+    if scheduler:
+        refuse_unused("with --scheduler", "workers")
     if plan_ref and level_ref is None and seconds is None:
         plan = read_plan(plan_ref)
     elif level_ref and not plan_ref and seconds is not None:
@@ -85,21 +89,24 @@ def command(
     with claimed(out):
         for name in FILES:
             check_writable(out / name)
+        say_hints([variant.plan for variant in experiment.variants], experiment.levels)
+        if archive := set_aside(out, [*FILES, DRAFTS_FOLDER]):
+            say(f"{out} held earlier results; see {archive} for those.")
         _play(experiment, out, workers, scheduler)
 
     rows = [(variant, variant.summary()) for variant in experiment.variants]
     report(
         as_json,
         {
-            "variants": [{"settings": variant.choices, **summary._asdict()} for variant, summary in rows],
+            "variants": [{"settings": variant.choices, **summary.shown()} for variant, summary in rows],
             "curves": str(out / CURVES_FILE),
             "plot": str(out / PLOT_FILE),
         },
-        f"{'':12}{f'Seconds until {LEARNED_SHARE:.0%} pass':>22}   Pass at the end",
-        f"{'Learned':>10}  {'Mean':>7} {'Median':>7} {'Worst':>6}   {'Mean':>8} {'Worst':>6}  Variant",
+        f"{'':12}{f'Seconds until {LEARNED_SHARE:.0%} pass':>34}   Pass at the end",
+        f"{'Learned':>10}  {'Mean':>11} {'Median':>11} {'Worst':>10}   {'Mean':>8} {'Worst':>6}  Variant",
         *(
-            f"{f'{s.learned} of {s.runs}':>10}  {s.mean_seconds:7.1f} {s.median_seconds:7g} "
-            f"{s.worst_seconds:6g}   {s.mean_final:8.1f} {s.worst_final:6}  {variant.label}"
+            f"{f'{s.learned} of {s.runs}':>10}  {f'{s.mean_seconds:.1f}':>11} {f'{s.median_seconds:g}':>11} "
+            f"{f'{s.worst_seconds:g}':>10}   {s.mean_final:8.1f} {s.worst_final:6}  {variant.label}"
             for variant, s in rows
         ),
         f"Results: {out}",
@@ -107,21 +114,18 @@ def command(
 
 
 def _play(experiment: Experiment, out: Path, workers: int | None, scheduler: str | None) -> None:
-    saved, cleared = 0, False
+    saved, drafts = 0, out / DRAFTS_FOLDER
 
     def save() -> None:
-        nonlocal saved, cleared
+        nonlocal saved
         if experiment.finished > saved:
             with stops_deferred():
-                if not cleared and (archive := set_aside(out, FILES)):
-                    say(f"{out} held earlier results; see {archive} for those.")
-                cleared = True
                 write_findings(experiment, out)
                 saved = experiment.finished
 
-    saver = Saver(save)
+    saver, runs = Saver(save), experiment.play(workers, scheduler, drafts)
     try:
-        with progress(experiment.runs, "runs") as bar, closing(experiment.play(workers, scheduler)) as runs:
+        with progress(experiment.runs, "runs") as bar, closing(runs):
             for _ in runs:
                 saver.step()
                 bar.update()
@@ -129,6 +133,10 @@ def _play(experiment: Experiment, out: Path, workers: int | None, scheduler: str
         save()
         if 0 < saved < experiment.runs:
             say(f"{out} holds the {saved:,} of {experiment.runs:,} runs that finished.")
+        if contents_of(drafts):
+            say(f"{drafts} holds the exams of runs that were under way.")
+        with suppress(OSError):
+            drafts.rmdir()
 
 
 def _values(texts: tuple[str, ...]) -> dict[str, list[float | str]]:

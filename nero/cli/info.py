@@ -25,6 +25,7 @@ def command(team_ref: str, as_json: bool) -> None:
         "file": str(path),
         "rules": team.rules,
         "trained_seconds": team.trained_seconds,
+        "seed": team.seed,
         "mean_links": links,
         "mean_hidden_nodes": hidden,
         "milestones": len(team.milestones),
@@ -36,6 +37,7 @@ def command(team_ref: str, as_json: bool) -> None:
         f"{team.name}: {counted(len(team.brains), 'brain')}, {team.rules} rules",
         f"Trained for {minutes}:{seconds:02} of game time"
         + (f', last on "{facts["level"]}"' if facts["level"] else ""),
+        *([] if team.seed is None else [f"Seed of its latest training: {team.seed}"]),
         f"A brain has {links:.1f} links and {hidden:.1f} hidden nodes on average",
         *([f"A squad picked from {', '.join(sources)}"] if sources else []),
         f"File: {path}",

@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
+from nero.cli.hints import say_hints
 from nero.cli.keeping import Keeper
 from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, number_or_word, split_pair
 from nero.cli.output import progress, report, say
@@ -19,7 +20,17 @@ from nero.files.schema import conform, fold
 from nero.files.teams import encode_team
 from nero.stopping import stops_deferred
 from nero.teaching.lessons import Lesson
-from nero.training.plan import MAX_SECONDS, Plan, PlanRun, Stage, read_plan, stage_files, with_lesson
+from nero.training.plan import (
+    MAX_SECONDS,
+    Plan,
+    PlanRun,
+    Stage,
+    check_read,
+    read_plan,
+    stage_files,
+    with_lesson,
+    with_seed,
+)
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 
 _STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the progress.
@@ -32,7 +43,7 @@ _STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the
 @click.option("--out", type=PATH, metavar="FILE", required=True, help="Where to write the team.")
 @click.option("--name", default="", help="If absent: that of its file, unless that is --from.")
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
-@click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team.")
+@click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team; drawn if absent.")
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
@@ -94,11 +105,13 @@ def command(
     with blaming("--set"):
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
+        check_read(_pairs(settings), plan.all_settings().method)
+    plan = with_seed(plan if seed is None else replace(plan, seed=seed))
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
     in_place = bool(team_path and is_file(out) and out.samefile(team_path))
     if team and in_place:
         name = name or team.name
-    run = PlanRun(plan, seed=seed, team=team, library=library)
+    run = PlanRun(plan, team=team, library=library)
     trainer = run.trainer
     encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.
     inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
@@ -110,6 +123,9 @@ def command(
     if team and len(team.brains) > trainer.world.crew_size:
         say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
 
+    say_hints([plan], run.levels)
+    say(f"Seed: {trainer.seed}")
+
     keeper = Keeper(trainer, name, out, log, library)
     _train(run, keeper)
 
@@ -117,7 +133,7 @@ def command(
     size, passing = trainer.population_size, trainer.passing
     report(
         as_json,
-        facts | {"passing": passing, "brains": size},
+        facts | {"passing": passing, "brains": size, "seed": trainer.seed},
         f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
         *([] if passing is None else [f"{passing} of {size} met the goal in their last whole life."]),
         f"Team: {out}",

@@ -1,7 +1,7 @@
 """Every evolution setting, with its range, default and meaning."""
 
 import functools
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 import numpy as np
@@ -9,6 +9,8 @@ from msgspec import Meta, inspect
 
 from nero.evolution.genome import MAX_MODES
 from nero.jit import Records  # Read by kernels.
+
+MethodName = Literal["rtneat", "neat", "esp", "pareto"]
 
 
 def _chance(meaning: str) -> Meta:
@@ -20,9 +22,7 @@ def _between(low: float, high: float, meaning: str) -> Meta:
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    method: Annotated[Literal["rtneat", "neat", "esp", "pareto"], Meta(description="How brains are bred")] = (
-        "rtneat"
-    )
+    method: Annotated[MethodName, Meta(description="How brains are bred")] = "rtneat"
     spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
 
     # The law of eligibility: one replacement every minimum age / (population x young share).
@@ -119,6 +119,22 @@ PAPER = Settings(
     prune=0.0,
 )
 PRESETS = {"default": Settings(), "paper": PAPER}
+
+# The settings that only some methods breed by, under those methods.
+_READ_BY = {
+    ("rtneat", "neat"): "target_species threshold unmatched_distance weight_distance "
+    "pressure parent_share mutation_only averaging interspecies fresh_start",
+    ("rtneat", "neat", "pareto"): "weight_mutation gain_mutation curiosity rescale reverse "
+    "add_link recurrent_share add_node prune",
+    ("neat",): "elite_share",
+    ("esp",): "esp_neurons esp_trials point_mutation point_power",
+    ("pareto",): "max_modes add_mode shift_preference merge_nodes",
+}
+
+
+def methods_reading(setting: str) -> tuple[str, ...]:
+    return next((key for key, names in _READ_BY.items() if setting in names.split()), get_args(MethodName))
+
 
 # The first setting of each section, and the section's heading.
 SECTIONS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from nero.errors import NeroError
-from nero.files.disk import explained, is_file
+from nero.files.disk import explained
 
 _LOCK_FILE = ".nero.lock"
 
@@ -43,8 +43,8 @@ def next_archive(folder: Path) -> Path:
 
 
 def set_aside(folder: Path, names: Sequence[str]) -> Path | None:
-    """Move those of the files that exist to a new folder inside, and return that."""
-    if not (present := [name for name in names if is_file(folder / name)]):
+    """Move those of the files and folders that exist to a new folder inside, and return that."""
+    if not (present := [name for name in names if os.path.lexists(folder / name)]):
         return None
     archive = next_archive(folder)
     with explained(archive, "cannot be made"):

@@ -5,6 +5,7 @@ loading. A later version may therefore add and reorder sensors.
 """
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeAlias, TypeVar
@@ -27,7 +28,7 @@ from nero.evolution.genome import (
     make_genome,
     sort_genes,
 )
-from nero.files.disk import read_bytes, write_atomically
+from nero.files.disk import ZIP_SIGN, read_bytes, write_atomically
 from nero.files.documents import MAX_JSON_BYTES, check_json_size, decode_json, encode_json
 from nero.files.naming import name_from_file
 from nero.files.opennero import decode_opennero, is_opennero
@@ -36,6 +37,7 @@ from nero.jit import Ints
 
 TEAM_FORMAT = 1
 TEAM_SUFFIXES = (".json", ".txt", ".pop", ".gnm", ".gz")  # For file dialogs: ours, then OpenNERO's.
+_LIKE_JSON = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+\{(?!\\rtf)")  # In any of Unicode's encodings.
 
 Node: TypeAlias = Annotated[int, Meta(ge=0, le=LAST_NODE)]
 # A brain. Each link is [source, target, weight, recurrent, enabled].
@@ -49,6 +51,7 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     rules: Name
     arithmetic: Name
     trained_seconds: Annotated[float, Meta(ge=0, le=1e12)] = 0.0
+    seed: int | None = None
     inputs: Names
     outputs: Names
     origins: Annotated[tuple[Name, ...], Meta(max_length=MAX_BRAINS)] = ()
@@ -78,7 +81,7 @@ class _Skim(_Packed, kw_only=True, forbid_unknown_fields=True):
 
 def read_team(path: Path) -> Team:
     """A team with no name of its own goes by its file's."""
-    data = read_bytes(path, MAX_JSON_BYTES)
+    data = _team_bytes(path)
     team = decode_opennero(data, path) if is_opennero(data) else decode_team(data, path)
     return team if team.name.strip() else dataclasses.replace(team, name=name_from_file(path))
 
@@ -89,7 +92,7 @@ def write_team(team: Team, path: Path, between_brains: Callable[[], None] = lamb
 
 def skim_team(path: Path) -> _Skim | _Parsed | Team:
     """What a list of teams shows, many times faster than `read_team` because links go unchecked."""
-    data = read_bytes(path, MAX_JSON_BYTES)
+    data = _team_bytes(path)
     if is_opennero(data):
         return decode_opennero(data, path)
     contents = _skim(data, path)
@@ -121,6 +124,7 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             rules=team.rules,
             arithmetic=rules.arithmetic.name,
             trained_seconds=float(team.trained_seconds),
+            seed=team.seed,
             inputs=tuple(rules.input_names),
             outputs=tuple(rules.output_names),
             origins=team.origins,
@@ -130,6 +134,19 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             sparring={name: tuple(packed(brains, "rival")) for name, brains in team.sparring.items()},
         )
     return encode_json(contents, TEAM_FORMAT, source)
+
+
+def _team_bytes(path: Path) -> bytes:
+    """What was never a team must not be called damaged, nor be sent back for another encoding."""
+    data = read_bytes(path, MAX_JSON_BYTES)
+    with blaming(path):
+        if data.startswith(ZIP_SIGN):
+            raise ValueError(
+                "it is not a team file, but a zip archive or a document; take the team out of it"
+            )
+        if data.strip() and not (_LIKE_JSON.match(data) or b'"brains"' in data or is_opennero(data)):
+            raise ValueError("it is not a team file")
+    return data
 
 
 def _skim(data: bytes, source: Path | str) -> _Skim | _Parsed:
@@ -161,6 +178,7 @@ def _team(contents: _Skim | _Parsed) -> Team:
         brains=tuple(genome(links, f"brain {i}") for i, links in enumerate(contents.brains, 1)),
         rules=rules.name,
         trained_seconds=contents.trained_seconds,
+        seed=contents.seed,
         origins=contents.origins,
         milestones=tuple(genome(links, f"milestone {i}") for i, links in enumerate(contents.milestones, 1)),
         level=contents.level,

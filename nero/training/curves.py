@@ -1,5 +1,6 @@
 """Learning curves of a plan's last stage, by exam."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from nero.arena.frame import TICKS_PER_SECOND
@@ -33,6 +34,7 @@ def learning_curve(
     every: float = EXAM_INTERVAL,
     until: float | None = None,
     team: Team | None = None,
+    on_exam: Callable[[Mark], object] = lambda mark: None,
 ) -> list[Mark]:
     """Run the earlier stages, then examine all through the last one, stopping once a share `until` passes."""
     run = PlanRun(plan, seed=seed, team=team)
@@ -50,6 +52,7 @@ def learning_curve(
         )
         if run.done or (until is not None and marks[-1].share >= until):
             return marks
+        on_exam(marks[-1])
         run.run(round(every * TICKS_PER_SECOND))
 
 

@@ -13,6 +13,7 @@ from nero.training.curves import LEARNED_SHARE, Mark
 from nero.training.trials import Experiment, Summary, Variant
 
 CURVES_FILE, SUMMARY_FILE, PLOT_FILE = FILES = "curves.csv", "summary.csv", "curves.png"
+DRAFTS_FOLDER = "unfinished"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Distinct to the colour-blind.
 STYLES = tuple(itertools.product(("-", "--", ":", "-."), COLOURS))  # More variants could not be told apart.
 _TITLE_LENGTH = 50  # Letters that fit beside the caption.
@@ -27,10 +28,14 @@ def write_findings(experiment: Experiment, folder: Path) -> None:
         for seed, curve in sorted(variant.curves.items())
         for mark in curve
     )
-    summaries = ([*v.choices.values(), *(round(figure, 2) for figure in v.summary())] for v in finished)
+    summaries = ([*v.choices.values(), *map(_rounded, v.summary().shown().values())] for v in finished)
     write_spreadsheet(folder / CURVES_FILE, [*experiment.varied, "seed", *Mark._fields], exams)
     write_spreadsheet(folder / SUMMARY_FILE, [*experiment.varied, *Summary._fields], summaries)
     write_atomically(folder / PLOT_FILE, _plot(experiment.name, finished))
+
+
+def _rounded(figure: float | str) -> float | str:
+    return figure if isinstance(figure, str) else round(figure, 2)
 
 
 def _plot(title: str, variants: list[Variant]) -> bytes:

@@ -1,7 +1,8 @@
 """Training plans: stages that a trainer goes through by itself. Also the schema of plan files."""
 
 import functools
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,7 +14,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.team import Team
 from nero.errors import NeroError, blaming
-from nero.evolution.settings import PRESETS, Settings
+from nero.evolution.settings import PRESETS, Settings, methods_reading
 from nero.files.documents import read_toml, write_toml
 from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
@@ -67,7 +68,7 @@ class Plan(Part, frozen=True):
     stages: Annotated[tuple[Stage, ...], Meta(min_length=1, max_length=MAX_STAGES)]
     name: Name = ""
     team: Reference = ""  # To start from; random brains if absent.
-    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] = 0  # Any integer of TOML's.
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None  # Any integer of TOML's.
     robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = USUAL_ROBOTS
     preset: Literal["default", "paper"] = "default"
     settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
@@ -92,6 +93,26 @@ def change_settings(settings: Settings, changes: dict[str, bool | int | float | 
         return conform(msgspec.structs.asdict(settings) | {fold(k): v for k, v in changes.items()}, Settings)
     except (ValueError, NeroError) as error:
         raise ValueError(f"in the settings, {error}") from None
+
+
+def unread_settings(names: Iterable[str], method: str) -> list[str]:
+    """A sentence on each of these settings that would make no difference under `method`."""
+    return [
+        f'the method {method} does not read "{name}", which is for {", ".join(methods_reading(name))}'
+        for name in map(fold, names)
+        if method not in methods_reading(name)
+    ]
+
+
+def check_read(names: Iterable[str], method: str) -> None:
+    """For settings that were just typed. A plan's file may hold any, as those saved from the window do."""
+    if unread := unread_settings(names, method):
+        raise ValueError("; ".join(unread))
+
+
+def with_seed(plan: Plan) -> Plan:
+    """With one drawn for it if it has none, so that two players do not get the same team."""
+    return replace(plan, seed=secrets.randbelow(2**31)) if plan.seed is None else plan
 
 
 def shipped_plans() -> dict[str, Path]:
@@ -164,7 +185,7 @@ class PlanRun:
     def __init__(
         self, plan: Plan, *, seed: int | None = None, team: Team | None = None, library: Library | None = None
     ) -> None:
-        """`seed` and `team` take the place of the plan's own."""
+        """`seed` and `team` take the place of the plan's own. With no seed in either, it is 0."""
         library = library or Library()
         team = team or (library.team(plan.team) if plan.team else None)
         self.plan, self.levels = plan, stage_levels(plan, library, team)
@@ -174,7 +195,7 @@ class PlanRun:
         self.trainer = Trainer(
             self.levels[0],
             team,
-            seed=plan.seed if seed is None else seed,
+            seed=(plan.seed or 0) if seed is None else seed,
             robots=plan.robots,
             settings=plan.all_settings(),
             library=library,

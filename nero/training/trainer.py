@@ -257,6 +257,7 @@ class Trainer:
             milestones=self.milestones,
             level=self.level,
             sparring=partners_to_keep(self.level, self.sparring),
+            seed=self.seed,
         )
 
     def frame(self) -> Frame:

@@ -5,6 +5,9 @@ import pytest
 from distributed import LocalCluster
 from PIL import Image
 
+from nero.arena.level import Goal, Level
+from nero.files.levels import write_level
+from nero.scoring.hints import hints
 from nero.training import trials
 from nero.training.curves import Mark
 from nero.training.findings import FILES
@@ -35,7 +38,8 @@ def experiment(tmp_path):
     (tmp_path / "plan.toml").write_text(PLAN, "utf-8")
 
     def run(*arguments, plan=tmp_path / "plan.toml"):
-        words = ["experiment", plan, "--out", tmp_path / "out", "--seeds", 2, "--workers", 1, *arguments]
+        words = ["experiment", plan, "--out", tmp_path / "out", "--seeds", 2, *arguments]
+        words += () if "--scheduler" in arguments else ("--workers", 1)
         return nero(*filter(None, words))
 
     return run
@@ -107,6 +111,28 @@ def test_the_summary_on_a_worked_example():
     }
     assert Variant({}, None, curves).summary() == Summary(3, 2, 5, 5, 10, 20, 6, 3, 10)
 
+    def times(*seeds):
+        shown = Variant({}, None, dict(enumerate(map(curves.get, seeds)))).summary().shown()
+        return [
+            shown[name] for name in ("mean_seconds", "median_seconds", "worst_seconds", "mean_evaluations")
+        ]
+
+    assert times(0, 2) == [2.5, 2.5, 5, 10]
+    assert times(0, 1, 2) == ["over 5", 5, "over 10", "over 20"]
+    assert times(0, 1) == ["over 7.5", "over 7.5", "over 10", "over 30"]
+
+
+def test_a_cut_off_reads_as_one_everywhere(experiment, tmp_path, monkeypatch):
+    monkeypatch.setattr(trials, "learning_curve", lambda *_, **__: [Mark(120.0, 9, 1, 6, 0)])
+    assert experiment().stdout.count("over 120") == 3
+    assert json.loads(experiment("--json").stdout)["variants"][0]["median_seconds"] == "over 120"
+    assert rows(tmp_path / "out" / "summary.csv")[0]["mean_seconds"] == "over 120"
+
+
+def test_the_windows_hints_are_given(experiment, tmp_path):
+    write_level(level := Level(goal=Goal(reach="flag")), tmp_path / "level.toml")
+    assert hints(level)[0] in experiment("--level", tmp_path / "level.toml", "--seconds", 1, plan=None).stderr
+
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
@@ -114,6 +140,8 @@ def test_the_summary_on_a_worked_example():
         (("--vary", "add_nodes=1"), 'did you mean "add_node"'),
         (("--vary", "add_node=0.1,7"), "add_node"),
         (("--vary", "preset=best"), 'no preset "best"'),
+        (("--vary", "method=pareto,rtneat", "--vary", "max_modes=1,4"), 'rtneat does not read "max_modes"'),
+        (("--scheduler", "tcp://127.0.0.1:1", "--workers", "2"), "--workers does nothing"),
         (("--vary", "method"), "NAME=A,B"),
         (("--every", "nan"), "not a number"),
         (("--seeds", "100000", "--vary", "method=neat,esp"), "100,000 runs"),

@@ -139,6 +139,19 @@ def test_a_stopped_experiment_keeps_its_runs_and_frees_its_folder(tmp_path, star
     assert "earlier 1" in nero(*command, "--seeds", 1).stderr
 
 
+def test_an_experiments_long_run_saves_its_exams_as_it_goes(tmp_path, start):
+    command, draft = (
+        ("experiment", "--level", "seek", "--seeds", 1, "--out", tmp_path),
+        "unfinished/run 1.csv",
+    )
+    process = start(*command, "--seconds", 1e6, "--vary", "method=neat", once=tmp_path / draft)
+    process.kill()
+    process.wait()
+    facts(*command, "--seconds", 1)
+    assert (tmp_path / "earlier 1" / draft).read_text("utf-8").splitlines()[1].startswith('"neat",0,0.0,')
+    assert not (tmp_path / "unfinished").exists()
+
+
 def test_a_stopped_series_tells_its_tally(monkeypatch):
     monkeypatch.setattr(
         match, "_winner", lambda *job: 0 if job[-1] < 3 else os.kill(os.getpid(), signal.SIGTERM)

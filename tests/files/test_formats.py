@@ -1,5 +1,8 @@
 import dataclasses
+import gzip
+import io
 import json
+import zipfile
 from typing import get_args
 
 import pytest
@@ -9,7 +12,7 @@ from nero.arena.rulebook import RULES
 from nero.errors import NeroError
 from nero.evolution.genome import FIRST_HIDDEN, FIRST_OUTPUT
 from nero.files.levels import read_level, write_level
-from nero.files.library import Library
+from nero.files.library import Library, team_entry
 from nero.files.teams import read_team, write_team
 
 LEVEL = Level(
@@ -98,7 +101,9 @@ def test_a_level_as_typed_in_notepad_reads_the_same(path):
         ("name = Oops", "line 2"),
         ("name = “Yard”", """in 'name = “Yard”'; text goes in "straight quotes\""""),
         ("live_fire = True", "true and false in lower case"),
-        ("lifetime =\xa03", r"'lifetime =\xa03'"),
+        ("lifetime =\xa03", "line 2 has a character that does not show: no-break space (U+00A0)"),
+        ("lifetime\u202f= 3", "narrow no-break space (U+202F); type an ordinary space"),
+        ("lifetime = 3\u200b", "zero width space (U+200B); delete it"),
     ],
     ids=lambda text: text[:20],
 )
@@ -113,6 +118,8 @@ def test_a_bad_level_is_explained(path, text, cause):
         (b"name = 'x'", 'no "format" key'),
         (b"format = 2\nnovelty = 1", "newer version"),
         (b"format = 0", "whole number"),
+        ("format =\xa01".encode(), "line 1 has a character that does not show: no-break space"),
+        (b"PK\x03\x04\x14\x00\xff", "not a plain text file"),
         ("format = 1".encode("utf-16"), "save it again as UTF-8"),
     ],
 )
@@ -190,3 +197,56 @@ def test_damage_to_json_is_reported_by_line(path):
 
 def test_a_level_can_name_every_rule_set():
     assert get_args(RulesName) == tuple(RULES)
+
+
+def zipped(name, data):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as file:
+        file.writestr(name, data)
+    return archive.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        zipped("team.json", '{"brains": []}'),
+        zipped("team.pop", "\ngenomestart 1\ngenomeend 1\n"),
+        zipped("word/document.xml", "<w:document/>"),
+        b"\0\0\0\1Bud1\0\0\x10\0",
+        b"%PDF-1.7\n%\xe2\xe3\xcf\xd3",
+        rb"{\rtf1 Homework}",
+        b"format = 1",
+        gzip.compress(b"Homework"),
+    ],
+    ids=["zip", "zip of OpenNERO's", "docx", "DS_Store", "pdf", "rtf", "level", "gzip"],
+)
+def test_what_never_was_a_team_is_not_called_damaged(path, data):
+    path.write_bytes(data)
+    assert "it is not a team file" in refusal(read_team, path)
+    assert team_entry(path).problem == refusal(read_team, path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text.encode("utf-16"), "save it again as UTF-8"),
+        (lambda text: text[:40].encode(), "damaged"),
+        (lambda text: text[1:].encode(), "damaged"),
+        (
+            lambda text: text.replace('"format":', '"format":\xa0').encode(),
+            "line 2 has a character that does not",
+        ),
+        (lambda text: text.replace('"name"', '\xa0"name"').encode(), "no-break space"),
+        (lambda text: text.replace("1,", "1\u200b,", 1).encode(), "zero width space"),
+    ],
+)
+def test_a_spoiled_team_is_still_known_for_one(path, random_team, spoil, cause):
+    write_team(random_team(), path)
+    path.write_bytes(spoil(path.read_text("utf-8")))
+    assert cause in refusal(read_team, path)
+
+
+def test_the_library_passes_over_the_systems_litter(home):
+    (home / "teams").mkdir(parents=True)
+    for name in (".DS_Store", "Thumbs.db", "desktop.ini", "~$notes.docx"):
+        (home / "teams" / name).write_bytes(b"\0\1")
+    assert all(entry.shipped for entry in Library().teams())

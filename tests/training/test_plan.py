@@ -6,6 +6,8 @@ from msgspec.structs import replace
 from nero.arena.level import Enemy, Goal, Level, Rewards, Wall
 from nero.battle.match import play_series
 from nero.errors import NeroError
+from nero.evolution.methods import METHODS
+from nero.evolution.settings import declarations, methods_reading
 from nero.files.levels import write_level
 from nero.files.library import Library
 from nero.files.teams import decode_team, encode_team
@@ -156,3 +158,13 @@ def test_a_saved_team_goes_on_with_the_rivals_that_its_plan_made():
     assert examine(team, team.level).robots == len(team.brains)
     with pytest.raises(NeroError, match="elders"):
         Trainer(team.level)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_settings_that_a_method_is_said_not_to_read_make_no_difference(method):
+    unread = {s.name: s.high for s in declarations() if method not in methods_reading(s.name)}
+    plain, changed = (
+        PlanRun(Plan((Stage(40, "seek"),), robots=12, settings={"method": method, **changes}))
+        for changes in ({}, unread)
+    )
+    assert genes(plain.finish()) == genes(changed.finish()) and plain.trainer.births

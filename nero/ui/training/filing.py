@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from nero.arena.level import Level
-from nero.training.plan import PlanRun, read_plan, shipped_plans, write_plan
+from nero.training.plan import PlanRun, read_plan, shipped_plans, with_seed, write_plan
 from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
 from nero.ui.kit.buttons import Command
@@ -54,7 +54,7 @@ def watch_plan(screen: Workbench) -> None:
     app = screen.app
 
     def start(path: Path) -> None:
-        run = PlanRun(read_plan(path), library=app.library)
+        run = PlanRun(with_seed(read_plan(path)), library=app.library)
         screen.switch_to(Session(app, run.trainer, app.library.free_team_name(run.plan.name), run))
 
     text = "A plan trains a team by itself, stage by stage. Change anything to take over."
