@@ -23,7 +23,9 @@ def report(as_json: bool, facts: Mapping[str, Any], *summary: str) -> None:
 
 def say(text: str) -> None:
     """News that is not the result. The terminal may have been closed, which must not stop a save."""
-    with suppress(OSError):
+    from tqdm import tqdm
+
+    with suppress(OSError), tqdm.external_write_mode(sys.stderr, nolock=True):  # Clear of the progress bar.
         click.echo(plain(text), err=True)
 
 
