@@ -78,7 +78,7 @@ def write_inputs() -> None:
 
 def training(label: str, level: str, seconds: int = 120, **options: object) -> Case:
     flags = "".join(f" --{name} {value}" for name, value in options.items())
-    command = f"train {level} --seconds {seconds} --out team{flags}"
+    command = f"train {level} --seconds {seconds} --seed 0 --out team{flags}"
     return f"Train: {label}", lambda: nero.Training(level, **options).run(seconds), command
 
 
@@ -113,9 +113,17 @@ def cases() -> Iterator[Case]:
     yield training("a 2,000-unit field", "wide")
     yield training("100 enemies", "enemies")
     yield training("1,000 robots for 20 s", "range", 20, robots=1000)
-    yield command_only("Train: with advice", "train wall --seconds 120 --advice around-wall --out team")
-    yield command_only("Train: with a recording", "train sandbox --seconds 120 --show circle --out team")
-    yield "Train: a plan of 200 stages", partial(nero.run_plan, "long"), "train --plan long --out team"
+    yield command_only(
+        "Train: with advice", "train wall --seconds 120 --advice around-wall --seed 0 --out team"
+    )
+    yield command_only(
+        "Train: with a recording", "train sandbox --seconds 120 --show circle --seed 0 --out team"
+    )
+    yield (
+        "Train: a plan of 200 stages",
+        partial(nero.run_plan, "long"),
+        "train --plan long --seed 0 --out team",
+    )
     yield exam("50 brains", "veterans", "rover")
     yield exam("1,000 walls", "veterans", "walls")
     yield exam("2,000 brains", "crowd", "rover")

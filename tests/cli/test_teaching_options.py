@@ -9,15 +9,16 @@ from tests.cli.shell import facts, nero
 
 def test_advice_seeds_a_new_team_and_is_added_to_an_old_one(tmp_path):
     first, second = tmp_path / "first.json", tmp_path / "second.json"
-    nero("train", "rover", "--seconds", 0, "--advice", "approach", "--out", first)
-    nero("train", "rover", "--seconds", 0, "--from", first, "--advice", "output fire 1", "--out", second)
+    train = "train", "rover", "--seconds", 0, "--seed", 0
+    nero(*train, "--advice", "approach", "--out", first)
+    nero(*train, "--from", first, "--advice", "output fire 1", "--out", second)
     for team in (first, second):
         assert facts("exam", team, "rover")["passed"] >= 45
     assert first.read_bytes() != second.read_bytes()
 
 
 def test_a_shown_team_acts_as_the_driver_did(tmp_path):
-    words = "train", "sandbox", "--seconds", 4, "--show", "circle", "--imitation", 0.9
+    words = "train", "sandbox", "--seconds", 4, "--show", "circle", "--imitation", 0.9, "--seed", 0
     assert nero(*words, "--out", tmp_path / "team.json").exit_code == 0
     examples = Examples([find_recording("circle", "nero", Library())])
     assert examples.matched(read_team(tmp_path / "team.json").brains[0]) > 0.6

@@ -54,7 +54,7 @@ PAST_LIMITS = {
     ),
     "deep lists": (read_level, lambda: TOML + b"name = " + b"[" * 100_000, "nested too deeply"),
     "a deep key": (read_level, lambda: TOML + b"a" + b".a" * 500_000 + b" = 1", "nested too deeply"),
-    "deep JSON": (read_team, lambda: b'{"brains":' + b"[" * 1_000_000, "nested too deeply"),
+    "deep JSON": (read_team, lambda: b'{"brains":' + b"[" * 900_000, "nested too deeply"),
     "many values": (skim_team, lambda: team_with(b"0," * 16_000_000), "4,000,000 values"),
     "many objects": (read_team, lambda: team_with(b'{"a":{"a":0}},' * 1_300_000), "1,000,000 lists"),
     "many brains": (read_team, lambda: team_with(b"[]," * MAX_BRAINS), "brains: .* length <= 2000"),
