@@ -1,4 +1,4 @@
-"""The learning table of docs/learning.md: every drill, under the default settings and the paper preset.
+"""The learning table of docs/learning.md: every drill, under each preset.
 
 Each seed draws its own layout. Seeds below 2000 are for tuning; the table uses those from 2000.
 """
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from benchmarks.drills import generate
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.layouts import lay_out
 from nero.arena.level import Enemy, Goal, Level, Rewards, Variation, Wall
@@ -162,7 +163,16 @@ def detour(trial: Trial) -> Figures:
 
 def maze(trial: Trial) -> Figures:
     team = trial.train(*read_plan("pathfinders").stages)
-    return {"arrive %": mean_exam(team, shipped("mazes"), trial.seed, 20)[0]}
+    return maze_figures(team, trial.seed)
+
+
+def maze_figures(team: Team, seed: int, mazes: int = 20) -> Figures:
+    """The generated drills are of shapes that the plan's own layouts are not drawn from."""
+    figures = {"mazes %": mean_exam(team, shipped("mazes"), seed, mazes)[0]}
+    for family in ("switchback", "doorway", "rubble"):
+        levels = [replace(generate(family, seed * mazes + n), lifetime=45) for n in range(mazes // 4)]
+        figures[f"{family} %"] = statistics.mean(mean_exam(team, level, seed, 1)[0] for level in levels)
+    return figures
 
 
 def transfer(trial: Trial) -> Figures:
@@ -214,7 +224,7 @@ def summary(results: list[Figures]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--drills", default=",".join(DRILLS))
-    parser.add_argument("--presets", default="default,paper")
+    parser.add_argument("--presets", default="default,plain,paper")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")

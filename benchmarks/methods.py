@@ -10,7 +10,7 @@ import statistics
 from pathlib import Path
 
 from nero.evolution.methods import METHODS
-from nero.evolution.settings import PAPER, declarations
+from nero.evolution.settings import PRESETS, declarations
 from nero.training.findings import write_findings
 from nero.training.plan import Plan, Stage, read_plan
 from nero.training.trials import Experiment
@@ -20,15 +20,13 @@ SECONDS, EVERY = 600, 15
 
 
 def settings_table() -> str:
-    rows, section = ["| Setting | Default | `paper` | Range | Meaning |", "|---|---|---|---|---|"], ""
+    rows, section = ["| Setting | Default | `plain` | `paper` | Range | Meaning |", "|---" * 6 + "|"], ""
     for setting in declarations():
         if setting.section != section:
             section = setting.section
-            rows.append(f"| **{section}** | | | | |")
-        paper = getattr(PAPER, setting.name)
-        rows.append(
-            f"| `{setting.name}` | {setting.default:g} | {paper:g} | {setting.span} | {setting.meaning} |"
-        )
+            rows.append(f"| **{section}** | | | | | |")
+        values = " | ".join(f"{getattr(preset, setting.name):g}" for preset in PRESETS.values())
+        rows.append(f"| `{setting.name}` | {values} | {setting.span} | {setting.meaning} |")
     return "\n".join(rows) + "\n"
 
 

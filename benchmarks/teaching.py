@@ -151,7 +151,7 @@ DRILLS: dict[str, Callable[[Trial], Figures]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--drills", default=",".join(DRILLS))
-    parser.add_argument("--presets", default="default,paper")
+    parser.add_argument("--presets", default="default,plain")
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--workers", type=int)

@@ -27,7 +27,7 @@ from nero.jit import kernel
 SIZE, MAX_GENERATIONS, TOLERANCE = 150, 300, 0.1
 CASES = ((0.0, 0.0, 0.0), (0.0, 1.0, 1.0), (1.0, 0.0, 1.0), (1.0, 1.0, 0.0))
 
-SETTINGS = replace(PAPER, method="neat", recurrent_share=0.0, add_node=0.2, add_link=0.5)
+SETTINGS = replace(PAPER, method="neat", add_node=0.2, add_link=0.5)
 
 _NUMBER = {"init_mean": 0, "init_stdev": 1, "max_value": 30, "min_value": -30, "mutate_power": 0.5}
 _FIXED = _NUMBER | {"init_mean": 1, "init_stdev": 0, "mutate_rate": 0, "replace_rate": 0}
@@ -77,8 +77,8 @@ def solve(seed: int) -> int | None:
         errors = squared_errors(networks.shapes, networks.neurons, networks.links, networks.values)
         if errors.min() <= TOLERANCE:
             return generation
-        scores = Scores(-errors, np.zeros(SIZE), -errors[:, None], np.ones(1))
-        for slot in METHODS["neat"].breed(population, scores):
+        scores = Scores(-errors, -errors[:, None], np.zeros(SIZE, np.bool_))
+        for slot in METHODS["neat"].breed(population, scores, SIZE):
             networks.put(slot, population.genomes[slot])
     return None
 

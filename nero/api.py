@@ -9,6 +9,7 @@ import functools
 import math
 import numbers
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -117,7 +118,7 @@ class Training:
 
     @property
     def passing(self) -> int | None:
-        """Brains whose last whole life met the level's goal; None if it has none."""
+        """How many of the team would pass an exam, going by its latest lives; None if there is no goal."""
         return self.trainer.passing
 
     def run(self, seconds: float) -> None:
@@ -138,7 +139,7 @@ class Training:
         self.trainer.edit(load_level(level))
 
     def team(self, name: str = "Trainees") -> Team:
-        """The brains as they are now, best first. Later training does not change it."""
+        """The proven brains, best first. Later training does not change it."""
         return self.trainer.team(name)
 
 
@@ -150,6 +151,8 @@ def run_plan(plan: Plan | PathLike, *, seed: int | None = None, name: str | None
             check_read(plan.settings, plan.all_settings().method)
     else:
         plan = read_plan(_reference(plan, "plan"))
+    if plan.migration_note:
+        warnings.warn(plan.migration_note, stacklevel=2)
     team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed)).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 

@@ -33,7 +33,6 @@ def decide(
         if not robot.active:
             continue
         robot.closest_enemy = min(robot.closest_enemy, robot.enemy_distance)
-        robot.closest_flag = min(robot.closest_flag, robot.flag_distance)
         if robot.controller == BRAIN:
             activate(shapes, neurons, links, robot.brain, values, i)
             shape = shapes[robot.brain]

@@ -11,6 +11,8 @@ from nero.arena.rulebook import rules_named
 from nero.arena.terrain import clear_distance, wall_distance
 from nero.jit import Floats, kernel
 
+Range = tuple[float, float]
+
 # Lengths are in robot radii.
 GAP = 11.0  # Between the centre lines of separate walls, and from them to the boundary: 10 in the clear.
 MARGIN = 12.0  # From the boundary to whatever is moved.
@@ -21,6 +23,7 @@ GOAL_ROOM = 0.7  # Of GAP: the radius that is kept clear round a flag or an enem
 FACTORY_ROOM = 0.75  # Of the factory's side: a radius that takes in its corners.
 ROUTE_SPAN = (0.25, 0.8)  # The part of the way to the goal that walls may cross.
 JOINED_LENGTHS = (0.25, 0.6)  # Of the field's breadth.
+SWITCHBACK_SPAN, SWITCHBACK_LENGTHS, SWITCHBACK_SLANT = (0.1, 0.95), (0.55, 0.8), 0.15
 WALL_SLANT, MAZE_SLANT = 0.7, 0.6  # Radians either way, for a wall across the route and for a maze's parts.
 MAZE_TRAPS, MAZE_JOINED_WALLS, MAZE_FREE_WALLS = 2, 2, 5
 TRIES = 40  # For each thing placed; a crowded field simply gets fewer walls.
@@ -35,6 +38,8 @@ def lay_out(level: Level, seed: int, number: int = 0) -> Level:
     if vary.places:
         level = _move_places(level, unit, rng)
     builder = _WallBuilder(level, unit, rng)
+    if vary.switchbacks:
+        builder.add_switchbacks(int(rng.integers(vary.switchbacks + 1)))
     if vary.maze:
         builder.add_maze()
     for count in range(vary.walls):
@@ -94,9 +99,17 @@ class _WallBuilder:
             if count < MAZE_TRAPS:
                 self._add_trap(across_route=count == 0)
             if count < MAZE_JOINED_WALLS:
-                self._add_joined_wall()
+                self._add_joined_wall(ROUTE_SPAN, None, JOINED_LENGTHS, MAZE_SLANT)
         for _ in range(MAZE_FREE_WALLS):
             self.add_free_wall(across_route=False)
+
+    def add_switchbacks(self, count: int) -> None:
+        first_side = int(self._rng.integers(2))
+        for number in range(count):
+            span = np.interp([number + 0.2, number + 0.8], (0, count), SWITCHBACK_SPAN)
+            self._add_joined_wall(
+                (span[0], span[1]), (first_side + number) % 2, SWITCHBACK_LENGTHS, SWITCHBACK_SLANT
+            )
 
     def add_free_wall(self, across_route: bool) -> None:
         rng = self._rng
@@ -120,25 +133,25 @@ class _WallBuilder:
             ):
                 return
 
-    def _add_joined_wall(self) -> None:
-        """From one of the two sides of the field that run along the route."""
+    def _add_joined_wall(self, span: Range, side: int | None, lengths: Range, slant: float) -> None:
+        """From one of the two sides of the field that run along the route; either, if `side` is None."""
         rng = self._rng
         axis = int(abs(self._route[0]) >= abs(self._route[1]))
         for _ in range(TRIES):
-            root, far_side = self._spot(across_route=True), int(rng.integers(2))
+            root, far_side = self._spot(True, span), int(rng.integers(2)) if side is None else side
             root[axis] = self._size[axis] * far_side
-            angle = math.pi / 2 * axis + math.pi * far_side + rng.uniform(-MAZE_SLANT, MAZE_SLANT)
-            tip = root + _vector(angle, rng.uniform(*JOINED_LENGTHS) * self._size[axis])
+            angle = math.pi / 2 * axis + math.pi * far_side + rng.uniform(-slant, slant)
+            tip = root + _vector(angle, rng.uniform(*lengths) * self._size[axis])
             if self._add([root, tip], joined=True):
                 return
 
     def _bearing(self) -> float:
         return math.atan2(self._route[1], self._route[0])
 
-    def _spot(self, across_route: bool) -> Floats:
+    def _spot(self, across_route: bool, span: Range = ROUTE_SPAN) -> Floats:
         if across_route:
             aside = self._rng.uniform(-ROUTE_STRAY, ROUTE_STRAY, 2) * self._unit
-            return np.asarray(self._factory + self._route * self._rng.uniform(*ROUTE_SPAN) + aside)
+            return np.asarray(self._factory + self._route * self._rng.uniform(*span) + aside)
         return np.asarray(self._rng.uniform(0, self._size))
 
     def _add(self, corners: list[Floats], joined: bool = False) -> bool:

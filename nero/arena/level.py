@@ -41,6 +41,7 @@ class Rewards(Part, frozen=True):
     hold_position: Slider = 0.0
     avoid_spinning: Penalty = 0.0
     spare_friends: Penalty = 0.0
+    meet_goal: Penalty = 1.0
     # How close the three approach rewards ask a robot to come.
     enemy_distance: Distance = 0.0
     flag_distance: Distance = 0.0
@@ -100,6 +101,8 @@ class Variation(Part, frozen=True):
     places: bool = False  # The factory, flags and enemies turn and shift together.
     walls: Annotated[int, Meta(ge=0, le=50)] = 0  # So many more; the first lies across the way to the goal.
     maze: bool = False  # Traps, walls joined to the boundary, and loose walls.
+    # Up to so many long walls across the way, from each side of the field in turn.
+    switchbacks: Annotated[int, Meta(ge=0, le=10)] = 0
 
 
 class BattleSetup(Part, frozen=True):

@@ -28,9 +28,9 @@ def restart(arenas: Records, robots: Records, row: int, terrain: Terrain, values
     robot.health, robot.shot_age, robot.hurt_age = arena.hit_points, LONG_AGO, LONG_AGO
     robot.age = robot.reloading = robot.waypoint = 0
     robot.speed = robot.turning = robot.drive = robot.turn = 0.0
-    robot.fire = robot.gate = robot.on_target = robot.exposed = False
+    robot.fire = robot.gate = robot.on_target = robot.exposed = robot.reached = False
     robot.shots_fired = robot.hits_scored = robot.hits_taken = robot.friends_hit = 0
-    robot.closest_enemy = robot.closest_flag = robot.enemy_distance = robot.flag_distance = FAR
+    robot.closest_enemy = robot.enemy_distance = robot.flag_distance = FAR
     if robot.brain_choices:
         robot.brain = robot.first_brain + below(rng, robot.brain_choices)
     for column in range(values.shape[1]):

@@ -64,7 +64,7 @@ ROBOT = np.dtype(
         ("hits_taken", np.int64),
         ("friends_hit", np.int64),
         ("closest_enemy", np.float64),
-        ("closest_flag", np.float64),
+        ("reached", np.bool_),  # Whether it has come to the place that the goal names.
     ],
     align=True,
 )

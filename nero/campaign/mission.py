@@ -17,8 +17,8 @@ MISSION_FORMAT = 1
 TEAM_SIZE = 50
 CURRENT = "current"  # In a squad: the team in training, as against those that won earlier missions.
 
-# Beyond the reward sliders and the lifetime, which are always the player's.
-Freedom: TypeAlias = Literal["field", "milestone", "advice", "showing", "squad"]
+# Beyond the lifetime and the sliders other than Meet goal, which are always the player's.
+Freedom: TypeAlias = Literal["field", "milestone", "advice", "showing", "squad", "meet_goal"]
 
 
 class Battle(Part, frozen=True):
@@ -47,6 +47,7 @@ class Mission(Part, frozen=True):
     allows: tuple[Freedom, ...] = ()
     more_exams: tuple[Level, ...] = ()  # The worst result counts. The player can train in any of them.
     battle: Battle | None = None
+    recruits: bool = False  # It begins with random brains, and not with the team that won the mission before.
     solution_squad: dict[str, Count] = {}  # noqa: RUF012 (msgspec copies it). Robots, by mission key.
     guide: tuple[GuideStep, ...] = ()
     key: str = ""  # The file's name without its number. Progress is kept under it.
@@ -70,16 +71,25 @@ class Mission(Part, frozen=True):
             for own in (self.level, *self.more_exams)
         )
 
+    def admitted(self, level: Level) -> Level:
+        """The level as the player may have it: Meet goal is locked at zero unless it is allowed."""
+        return level if "meet_goal" in self.allows else _goal_untaught(level)
+
     def permits(self, level: Level) -> bool:
         """Whether the player may train in this level."""
         return level.rules == self.level.rules and ("field" in self.allows or self.is_own_field(level))
+
+
+def _goal_untaught(level: Level) -> Level:
+    return replace(level, rewards=replace(level.rewards, meet_goal=0.0))
 
 
 def read_mission(path: Path) -> Mission:
     """Advice and recordings in its solution may be files beside it."""
     mission, beside = read_toml(path, Mission, MISSION_FORMAT), files_beside(path)
     solution = tuple(stage.located(beside) for stage in mission.solution)
-    level = replace(mission.level, name=mission.level.name or mission.name)
+    level = _goal_untaught(replace(mission.level, name=mission.level.name or mission.name))
+    mission = replace(mission, more_exams=tuple(map(_goal_untaught, mission.more_exams)))
     return replace(mission, key=path.stem.lstrip("0123456789-"), level=level, solution=solution)
 
 

@@ -75,7 +75,7 @@ class Campaign:
     def arriving_team(self, mission: Mission) -> Team | None:
         """The winner of the nearest earlier mission."""
         winners = self.winners(mission)
-        return self.winner(winners[-1]) if winners else None
+        return self.winner(winners[-1]) if winners and not mission.recruits else None
 
     def team_trained_on(self, mission: Mission) -> Team | None:
         """The team as it was left where `arriving_team` won, if it has had other training than that one."""

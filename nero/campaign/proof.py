@@ -35,7 +35,8 @@ def solution_plan(mission: Mission, library: Library) -> Plan:
     exams: dict[object, Level] = {level.name: level for level in mission.exams}
     stages = (replace(stage, level=exams.get(stage.level, stage.level)) for stage in mission.solution)
     plan = Plan((Stage(DITHERING, mission.level), *stages), mission.name)
-    for stage, level in zip(plan.stages, stage_levels(plan, library), strict=True):
+    levels = stage_levels(plan, library)
+    for stage, level in zip(plan.stages, levels, strict=True):
         used = {
             "milestone": stage.milestone,
             "advice": stage.advice,
@@ -47,7 +48,8 @@ def solution_plan(mission: Mission, library: Library) -> Plan:
             forbidden.append("another field")
         if forbidden:
             raise NeroError(f'The solution of "{mission.name}" uses {forbidden[0]}, which a player cannot.')
-    return plan
+    admitted = zip(plan.stages, map(mission.admitted, levels), strict=True)
+    return replace(plan, stages=tuple(replace(stage, rewards=level.rewards) for stage, level in admitted))
 
 
 def solve(
@@ -86,6 +88,7 @@ def play_through(
     team: Team | None = None
     winners: dict[str, Team] = {}
     for mission in missions:
+        team = None if mission.recruits else team
         solved = solve(mission, team, winners, seed, stars)
         yield mission, idle(mission, team, seed), solved
         team = winners[mission.key] = solved.team

@@ -16,6 +16,8 @@ def say_hints(plans: Sequence[Plan], levels: Sequence[Level]) -> None:
             if hint not in said:
                 said.add(hint)
                 say(f"Hint{f' for stage {number}' * (len(plan.stages) > 1)}: {hint}")
+    if plan.migration_note:
+        say(plan.migration_note)
     methods = dict.fromkeys(plan.all_settings().method for plan in plans)
     for name in plan.settings:
         unread = [unread_settings([name], method) for method in methods]

@@ -135,7 +135,7 @@ def command(
         as_json,
         facts | {"passing": passing, "brains": size, "seed": trainer.seed},
         f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
-        *([] if passing is None else [f"{passing} of {size} met the goal in their last whole life."]),
+        *([] if passing is None else [f"About {passing} of {size} meet the goal, by their latest lives."]),
         f"Team: {out}",
         *([f"Log: {keeper.log}"] if keeper.log else []),
     )

@@ -14,8 +14,8 @@ from nero.battle.match import Match
 from nero.evolution.genome import make_genome
 from nero.jit import Bools, Floats, Records, kernel
 from nero.scoring import rewards
-from nero.scoring.course import Course, settle_tally, track_enemies
 from nero.scoring.goals import achieved, asks_to_reach, mark_arrival, unblemished
+from nero.scoring.routes import Routes, ScoringContext, settle_tally, track_enemies
 
 NO_BRAIN = make_genome([])
 
@@ -26,20 +26,20 @@ class DrillEpisode:
     def __init__(self, level: Level, robots: int, rivals: Mapping[str, Team], seed: int) -> None:
         self.world = World(lay_out(level, seed), [NO_BRAIN] * robots, [robots], seed, rivals)
         self.passed = np.zeros(robots, np.bool_)
-        self._course, self._weights = Course(self.world), rewards.slider_weights(level)
+        self._routes, self._weights = Routes(self.world), np.array(rewards.slider_values(level), np.float64)
         self._tallies = np.zeros(robots, rewards.TALLY)
         self._last_tick = round(level.exam_seconds * TICKS_PER_SECOND)
         _open_tallies(self._tallies, self.world.robots)
 
     def settle(self, alive: Bools, earned: Floats, terminated: Bools) -> bool:
         """After a tick, fill in `earned` and `terminated` for those that are alive. True at the end."""
-        world, course = self.world, self._course
+        world = self.world
         _settle_drill(
-            course.drill, self._tallies, course.targets, course.walks, world.arena, world.robots,
+            self._routes.context, self._tallies, world.arena, world.robots, world.flags,
             world.terrain, self._weights, self._last_tick - world.tick, earned, terminated, self.passed,
         )  # fmt: skip
         if world.tick % TICKS_PER_SECOND == 0:
-            course.follow_enemies()
+            self._routes.follow_enemies()
         return world.tick >= self._last_tick
 
 
@@ -77,12 +77,11 @@ def _open_tallies(tallies: Records, robots: Records) -> None:
 
 @kernel
 def _settle_drill(
-    drills: Records,
+    context: ScoringContext,
     tallies: Records,
-    targets: Floats,
-    walks: Floats,
     arenas: Records,
     robots: Records,
+    flags: Records,
     terrain: Terrain,
     weights: Floats,
     ticks_left: int,
@@ -90,19 +89,19 @@ def _settle_drill(
     terminated: Bools,
     passed: Bools,
 ) -> None:
-    drill, arena = drills[0], arenas[0]
-    track_enemies(drill, targets, robots, len(tallies))
+    asked, arena, enemies = context.asked[0], arenas[0], robots[len(tallies) :]
+    track_enemies(context, enemies)
     for i in range(len(tallies)):
         robot, tally = robots[i], tallies[i]
         if not robot.active:
             continue
-        rewards.tally_tick(tally, robot, arena, drill.preferred)
-        settle_tally(drill, tally, robot, arena, targets, walks, terrain)
+        rewards.tally_tick(tally, robot, arena, asked.preferred)
+        settle_tally(context, tally, robot, arena, terrain)
         earned[i] = _reward_per_tick(tally.sums, weights)
-        if achieved(drill.goal, robot):
-            passed[i] |= unblemished(drill.goal, robot)
-            if asks_to_reach(drill.goal):
-                rewards.credit_arrival(tally, robot, arena, drill.goal, drill.preferred)
+        if achieved(asked.goal, robot, enemies, flags, terrain):
+            passed[i] |= unblemished(asked.goal, robot)
+            if asks_to_reach(asked.goal):
+                rewards.credit_arrival(tally, robot, arena, asked.goal, asked.preferred)
                 earned[i] += _reward_per_tick(tally.sums, weights) * ticks_left
                 robot.active, robot.teleported, terminated[i] = False, True, True
                 mark_arrival(robot)

@@ -33,12 +33,11 @@ def founders(size: int, wiring: Wiring, settings: Settings, rng: Rng) -> list[Ge
     return _assemble(pools, [np.empty(0, GENE)], size, dice)
 
 
-def breed(population: Population, scores: Scores) -> list[int]:
+def breed(population: Population, scores: Scores, _due: int) -> list[int]:
     wiring, settings, dice = population.wiring, population.settings, generator(population.rng)
     size, count = len(population), _pool_size(len(population), settings)
     survivors = math.ceil(SURVIVING_SHARE * count)
     parts = [split(genome, settings.esp_neurons, wiring.outputs) for genome in population.genomes]
-    gentleness = float(scores.gentleness.mean())
 
     pools = []
     for position in range(settings.esp_neurons):
@@ -49,7 +48,7 @@ def breed(population: Population, scores: Scores) -> list[int]:
             first, second = (pool[index] for index in dice.integers(parents, size=2))
             if (milestone := population.draw_milestone()) is not None:
                 first = second = split(milestone, settings.esp_neurons, wiring.outputs)[0][position]
-            pool.append(_offspring(first, second, wiring, settings, population.draw_gentle(gentleness), dice))
+            pool.append(_offspring(first, second, wiring, settings, dice))
         pools.append(np.array(pool))
 
     rests = [part[1] for part in parts]
@@ -61,7 +60,7 @@ def breed(population: Population, scores: Scores) -> list[int]:
             rests.append(_nudged(rests[dice.integers(len(best))], settings.weight_power, dice))
         else:
             rests.append(split(milestone, settings.esp_neurons, wiring.outputs)[1])
-    return population.put_generation(dict(enumerate(_assemble(pools, rests, size, dice))))
+    return population.put_generation(dict(enumerate(_assemble(pools, rests, size, dice))), scores.protected)
 
 
 def rank_by_mean(parts: Sequence[Floats | list[object]], fitness: Floats) -> list[int]:
@@ -126,18 +125,16 @@ def _random_neuron(wiring: Wiring, settings: Settings, dice: np.random.Generator
     neuron = np.zeros(FIRST_OUTPUT + wiring.outputs)
     if settings.start_patterns and len(wiring.patterns):
         for _ in range(2):
-            _add_pattern(neuron, wiring, settings.lopsided, settings.start_weight, dice)
+            _add_pattern(neuron, wiring, settings.start_weight, dice)
     else:
         neuron[wiring.live] = dice.normal(0, settings.start_weight, len(wiring.live))
         neuron[OUTPUT_WEIGHTS] = dice.normal(0, settings.start_weight, wiring.outputs)
     return neuron
 
 
-def _add_pattern(
-    neuron: Floats, wiring: Wiring, lopsided: float, power: float, dice: np.random.Generator
-) -> None:
+def _add_pattern(neuron: Floats, wiring: Wiring, power: float, dice: np.random.Generator) -> None:
     """A neuron that has no output yet takes the pattern's."""
-    odds = wiring.patterns["odds"] * np.where(wiring.patterns["lopsided"], max(lopsided, 1e-9), 1.0)
+    odds = wiring.patterns["odds"]
     pattern = wiring.patterns[dice.choice(len(odds), p=odds / odds.sum())]
     first, count = pattern["first"], pattern["count"]
     neuron[first : first + count] += pattern["weights"][:count] * dice.normal(0, power)
@@ -146,7 +143,7 @@ def _add_pattern(
 
 
 def _offspring(
-    first: Floats, second: Floats, wiring: Wiring, settings: Settings, gently: bool, dice: np.random.Generator
+    first: Floats, second: Floats, wiring: Wiring, settings: Settings, dice: np.random.Generator
 ) -> Floats:
     """One-point crossover, then point mutations whose odds fall off exponentially with their size."""
     if not (first.any() and second.any()):
@@ -157,7 +154,7 @@ def _offspring(
     cut = dice.choice(genes)
     neuron = np.concatenate([first[:cut], second[cut:]])
     hit = genes[dice.random(len(genes)) < settings.point_mutation]
-    neuron[hit] += dice.laplace(0, settings.weight_power if gently else settings.point_power, len(hit))
-    if not gently and len(wiring.patterns) and dice.random() < settings.pattern_mutation:
-        _add_pattern(neuron, wiring, settings.lopsided, settings.pattern_power, dice)
+    neuron[hit] += dice.laplace(0, settings.point_power, len(hit))
+    if len(wiring.patterns) and dice.random() < settings.pattern_mutation:
+        _add_pattern(neuron, wiring, settings.pattern_power, dice)
     return neuron.clip(-MAX_WEIGHT, MAX_WEIGHT)

@@ -6,7 +6,7 @@ from nero.evolution.population import Population, Scores
 from nero.evolution.selection import choose_parents, number_species, shift
 
 
-def breed(population: Population, scores: Scores) -> list[int]:
+def breed(population: Population, scores: Scores, _due: int) -> list[int]:
     """The best of each species live on. Each other slot gets a child of a species drawn by mean fitness."""
     shifted, species = shift(scores.fitness, population.settings.pressure), number_species(population.members)
     ranking = np.argsort(-shifted, kind="stable")
@@ -18,6 +18,7 @@ def breed(population: Population, scores: Scores) -> list[int]:
     children = {}
     for slot in range(len(population)):
         if slot not in survivors:
-            fitter, other = choose_parents(shifted, species, population.packed, population.rng)
-            children[slot] = population.child(fitter, other, scores.gentleness)
-    return population.put_generation(children)
+            children[slot] = population.child(
+                *choose_parents(shifted, species, population.packed, population.rng)
+            )
+    return population.put_generation(children, scores.protected)

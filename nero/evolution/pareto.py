@@ -8,24 +8,20 @@ from nero.evolution.population import Population, Scores
 from nero.jit import Floats, Ints
 
 
-def breed(population: Population, scores: Scores) -> list[int]:
+def breed(population: Population, scores: Scores, _due: int) -> list[int]:
     """The better half lives on. The rest become mutated clones of the winners of two-way contests in it."""
-    active, rng = scores.weights != 0, population.rng
-    penalty = scores.components @ scores.weights - scores.fitness
-    objectives = scores.components[:, active] * np.sign(scores.weights[active]) - penalty.round(9)[:, None]
-    order = ranking(objectives if active.any() else scores.fitness[:, None]).tolist()
+    active, rng = scores.parts.any(axis=0), population.rng
+    handicap = scores.parts.sum(axis=1) - scores.fitness
+    order = ranking(scores.parts[:, active] - handicap.round(9)[:, None]).tolist()
     kept = (len(order) + 1) // 2
     children = {}
     for slot in order[kept:]:
         parent = order[min(below(rng, kept), below(rng, kept))]
         milestone = population.draw_milestone()
         child = population.genomes[parent] if milestone is None else milestone
-        if population.draw_gentle(scores.gentleness[parent]):
-            children[slot] = population.mutant(child, gently=True)
-            continue
         child = mutate_modes(child, population)
         children[slot] = merge_nodes(child, rng) if uniform(rng) < population.settings.merge_nodes else child
-    return population.put_generation(children)
+    return population.put_generation(children, scores.protected)
 
 
 def ranking(objectives: Floats) -> Ints:

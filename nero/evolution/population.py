@@ -11,28 +11,21 @@ from nero.chance import Rng, below, uniform
 from nero.evolution.genome import GENE, Genome
 from nero.evolution.selection import choose_replacement
 from nero.evolution.settings import Settings, pack
-from nero.evolution.species import MEMBER, NO_SPECIES, TAXONOMY, speciate
-from nero.evolution.variation import crossover, graft, mutate, random_genome
+from nero.evolution.species import FIRST_THRESHOLD, MEMBER, NO_SPECIES, TAXONOMY, speciate
+from nero.evolution.variation import crossover, extrapolate, graft, mutate, random_genome
 from nero.evolution.wiring import Wiring
-from nero.jit import Floats, Records, kernel
+from nero.jit import Bools, Floats, Records, kernel, pinned
 
 GENERATION_SORTINGS, SETTLING_SORTINGS = 5, 60  # Each moves the species threshold by a step.
-# Shares of the drill's sensors whose links come from a current parent, and from a random genome.
-MILESTONE_GRAFT, FRESH_GRAFT = 0.5, 0.85
-
-
-def ticks_between_replacements(minimum_age: float, population: int, young_share: float) -> float:
-    """The law of eligibility: at this pace, `young_share` of the brains are younger than `minimum_age`."""
-    return minimum_age / (population * young_share)
+_NO_LEAPS = {"rescale": 0, "add_node": 0, "add_link": 0}
 
 
 class Scores(NamedTuple):
     """What breeding is told of the brains, by slot."""
 
     fitness: Floats  # NaN for those too young to judge.
-    gentleness: Floats  # The chance that a child of each is only nudged.
-    components: Floats  # (brains, components). Fitness is their sum by `weights`, less any penalty.
-    weights: Floats
+    parts: Floats  # (brains, components). Fitness is their sum, less any handicap.
+    protected: Bools  # Those that must live on, whatever their fitness.
 
 
 class Population:
@@ -49,7 +42,7 @@ class Population:
         self._born = 0
         self._genes = np.zeros((size, 0), GENE)  # The same genomes in one table, for `speciate`.
         self._distances = np.full((size, size), np.nan)
-        self._taxonomy = np.array([(settings.threshold, 0)], TAXONOMY)
+        self._taxonomy = np.array([(FIRST_THRESHOLD, 0)], TAXONOMY)
         for slot in range(size):
             if not founders:
                 self.put(slot, random_genome(wiring, self.packed, rng))
@@ -65,16 +58,7 @@ class Population:
     def configure(self, settings: Settings) -> None:
         self.settings = settings
         self.packed = pack(settings)
-        self._gentle = pack(
-            replace(
-                settings,
-                pattern_power=settings.pattern_power / 10,
-                rescale=0,
-                reverse=0,
-                add_node=0,
-                add_link=0,
-            )
-        )
+        self._gentle = pack(replace(settings, pattern_power=settings.pattern_power / 10, **_NO_LEAPS))
 
     def put(self, slot: int, genome: Genome) -> None:
         """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
@@ -91,12 +75,13 @@ class Population:
         self._born, self.members["serial"][slot] = born, serial
         self.speciate()
 
-    def put_generation(self, children: Mapping[int, Genome]) -> list[int]:
-        """Place many newborns, sort them into species, and return their slots."""
-        for slot, genome in children.items():
-            self.put(slot, genome)
+    def put_generation(self, children: Mapping[int, Genome], protected: Bools) -> list[int]:
+        """Place many newborns, none in a protected slot, sort them into species, and return their slots."""
+        slots = [slot for slot in children if not protected[slot]]
+        for slot in slots:
+            self.put(slot, children[slot])
         self.settle_species(GENERATION_SORTINGS)
-        return list(children)
+        return slots
 
     def mutant(self, genome: Genome, gently: bool = False) -> Genome:
         return mutate(genome, self.wiring, self._gentle if gently else self.packed, self.rng)
@@ -107,21 +92,14 @@ class Population:
             return self.milestones[below(self.rng, len(self.milestones))]
         return None
 
-    def draw_gentle(self, chance: float) -> bool:
-        return uniform(self.rng) < chance
-
-    def child(self, first: int, second: int, gentleness: Floats | None) -> Genome:
-        """Of the brains in two slots, the fitter first."""
-        fitter, other = self.genomes[first], self.genomes[second]
+    def child(self, first: int, second: int, lesser: int) -> Genome:
+        """Of the brains in two slots, the fitter first. The third is a relative to move away from."""
+        fitter, other, rng = self.genomes[first], self.genomes[second], self.rng
         if (milestone := self.draw_milestone()) is not None:
-            return self.mutant(
-                graft(milestone, fitter, self.wiring.patterns, MILESTONE_GRAFT, self.rng), gently=True
-            )
-        gently = gentleness is not None and self.draw_gentle(gentleness[first])
-        if not gently and uniform(self.rng) < self.settings.fresh_start:
-            donor = random_genome(self.wiring, self.packed, self.rng)
-            return graft(fitter, donor, self.wiring.patterns, FRESH_GRAFT, self.rng)
-        return self.mutant(crossover(fitter, other, self.packed, self.rng), gently)
+            return self.mutant(graft(milestone, fitter, self.wiring.focus, rng), gently=True)
+        if uniform(rng) < self.settings.extrapolation and lesser != second:
+            return self.mutant(extrapolate(fitter, other, self.genomes[lesser], rng), gently=True)
+        return self.mutant(crossover(fitter, other, rng))
 
     def nearest(self, slot: int, count: int) -> list[int]:
         """The other slots whose weights are most like this one's, closest first."""
@@ -146,21 +124,26 @@ class Population:
         for _ in range(sortings):
             self.speciate()
 
-    def replace_worst(self, fitness: Floats, gentleness: Floats | None = None, count: int = 1) -> list[int]:
-        """Replace the `count` worst judged brains with new children, one by one, and return their slots.
+    def replace_worst(self, scores: Scores, count: int = 1) -> list[int]:
+        """Replace up to `count` of the worst judged brains with children, one by one, and return their slots.
 
-        `fitness` is NaN for brains too young to judge, as it becomes for these. One more must be older.
+        Their fitness becomes NaN.
         """
         slots = []
         for _ in range(count):
-            slot, first, second = choose_replacement(fitness, self.members, self.packed, self.rng)
-            self.put(slot, self.child(first, second, gentleness))
-            fitness[slot] = np.nan
+            slot, *parents = choose_replacement(
+                scores.fitness, scores.protected, self.members, self.packed, self.rng
+            )
+            if slot < 0:
+                break
+            self.put(slot, self.child(*parents))
+            scores.fitness[slot] = np.nan
             slots.append(slot)
         self.speciate()
         return slots
 
 
+@pinned
 @kernel
 def _store(genes: Records, members: Records, known: Floats, slot: int, genome: Genome, serial: int) -> None:
     for i in range(len(genome)):

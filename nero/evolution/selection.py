@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from nero.chance import Rng, below, uniform
-from nero.jit import Floats, Ints, Records, allocating_kernel, kernel, pinned
+from nero.jit import Bools, Floats, Ints, Records, allocating_kernel, kernel, pinned
 
+INTERSPECIES = 0.05  # Chance that a mate is of any species.
 FITNESS_FLOOR = 0.1  # Shifted fitness of the worst brain, where the best has 1 + this.
 
 
@@ -43,14 +44,14 @@ def number_species(members: Records) -> Ints:
 
 
 @allocating_kernel
-def choose_worst(shifted: Floats, species: Ints, members: Records) -> int:
+def choose_worst(shifted: Floats, protected: Bools, species: Ints, members: Records) -> int:
     """The judged brain whose fitness is least when shared over its species; of equals, the oldest."""
     sizes = np.zeros(len(species))
     for index in species:
         sizes[index] += 1
     worst, least = -1, math.inf
     for i in range(len(species)):
-        shared = shifted[i] / sizes[species[i]]
+        shared = 0.0 if protected[i] else shifted[i] / sizes[species[i]]
         if shared > 0 and (shared < least or (shared == least and members[i].serial < members[worst].serial)):
             worst, least = i, shared
     return worst
@@ -93,24 +94,27 @@ def choose_parent(shifted: Floats, species: Ints, wanted: int, share: float, rng
 @pinned
 @allocating_kernel
 def choose_replacement(
-    fitness: Floats, members: Records, settings: Records, rng: Rng
-) -> tuple[int, int, int]:
-    """(removed, fitter parent, other parent). At least two brains must have been judged."""
+    fitness: Floats, protected: Bools, members: Records, settings: Records, rng: Rng
+) -> tuple[int, int, int, int]:
+    """The brain to remove, or -1 if none may go, and the three that `choose_parents` gives."""
     shifted, species = shift(fitness, settings[0].pressure), number_species(members)
-    worst = choose_worst(shifted, species, members)
+    worst = choose_worst(shifted, protected, species, members)
+    if worst < 0 or np.count_nonzero(shifted) < 2:
+        return -1, -1, -1, -1
     shifted[worst] = 0
-    fitter, other = choose_parents(shifted, species, settings, rng)
-    return worst, fitter, other
+    fitter, other, lesser = choose_parents(shifted, species, settings, rng)
+    return worst, fitter, other, lesser
 
 
 @kernel
-def choose_parents(shifted: Floats, species: Ints, settings: Records, rng: Rng) -> tuple[int, int]:
-    """The fitter first. A child of one parent has the same one twice."""
+def choose_parents(shifted: Floats, species: Ints, settings: Records, rng: Rng) -> tuple[int, int, int]:
+    """Two parents, the fitter first, and a lesser relative. A child of one parent has the same one twice."""
     rates = settings[0]
     home = choose_species(shifted, species, rng)
+    lesser = choose_parent(shifted, species, home, min(2 * rates.parent_share, 1.0), rng)
     first = second = choose_parent(shifted, species, home, rates.parent_share, rng)
     if uniform(rng) >= rates.mutation_only:
-        if uniform(rng) < rates.interspecies:
+        if uniform(rng) < INTERSPECIES:
             home = choose_species(shifted, species, rng)
         second = choose_parent(shifted, species, home, rates.parent_share, rng)
-    return (first, second) if shifted[first] >= shifted[second] else (second, first)
+    return (first, second, lesser) if shifted[first] >= shifted[second] else (second, first, lesser)

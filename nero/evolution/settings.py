@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 import msgspec
 import numpy as np
 from msgspec import Meta, inspect
+from msgspec.structs import replace
 
 from nero.evolution.genome import MAX_MODES
 from nero.jit import Records  # Read by kernels.
@@ -26,57 +27,41 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     spare_brains: Annotated[int, _between(0, 1000, "Brains beyond the bodies; they wait their turn")] = 0
 
     # The law of eligibility: one replacement every minimum age / (population x young share).
-    young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.65
-    settled_share: Annotated[float, _between(0.01, 0.9, "That share once the whole team meets the goal")] = (
-        0.08
-    )
-    minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, just after a change")] = 0.2
-    patient_age: Annotated[float, _between(0.1, 20, "Lifetimes before judging, long after a change")] = 2.0
-    patience: Annotated[float, _between(1, 1000, "Lifetimes from minimum_age to patient_age")] = 70.0
+    young_share: Annotated[float, _between(0.01, 0.9, "Share of brains that are too young to judge")] = 0.44
+    minimum_age: Annotated[float, _between(0.1, 20, "Lifetimes before a brain is judged")] = 0.2
+    settling: Annotated[float, _between(1, 1e6, "Lifetimes of success that slow births to a quarter")] = 25.0
 
     # Scores.
-    forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 6.0
-    early_trust: Annotated[float, _chance("How far a good or bad start predicts the rest of a life")] = 0.6
-    proven_share: Annotated[float, _between(0, 0.9, "Brains with a whole life, before equals are culled")] = (
-        0.3
+    forgetting: Annotated[float, _between(1, 100, "Lives averaged before old ones start to fade")] = 20.0
+    shrinkage: Annotated[float, _between(0, 10, "Average lives added to a record, against luck")] = 0.6
+    luck_memory: Annotated[int, _between(0, 10_000, "Lives to learn the luck of starts from; 0 for none")] = (
+        150
     )
-    hopeless: Annotated[float, _between(0, 10, "Deviations behind, to be culled without waiting")] = 1.2
-    doubt: Annotated[float, _between(0, 10, "Average lives, in minimum ages, added against luck")] = 1.8
+    caution: Annotated[float, _between(0, 10, "Errors taken off fitness in picking the team")] = 1.0
 
     # Species.
-    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 4
-    threshold: Annotated[float, _between(0.01, 1000, "First compatibility threshold")] = 12.0
-    unmatched_distance: Annotated[float, _between(0, 100, "Distance per disjoint or excess gene")] = 1.0
+    target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 3
     weight_distance: Annotated[float, _between(0, 100, "Distance per unit of mean weight difference")] = 1.0
 
     # Parents.
     pressure: Annotated[float, _between(0, 16, "Power of shifted fitness in sharing and drawing")] = 8.0
-    parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.2
+    parent_share: Annotated[float, _between(0.01, 1, "Best share of a species that breeds")] = 0.15
     mutation_only: Annotated[float, _chance("Chance that a child has one parent")] = 0.15
-    averaging: Annotated[float, _chance("Chance that crossover averages weights, not picks them")] = 0.4
-    interspecies: Annotated[float, _chance("Chance that the mate is of any species")] = 0.05
-    milestone_share: Annotated[float, _chance("Chance that a child has a milestone parent")] = 0.15
+    milestone_share: Annotated[float, _chance("Chance that a child has a milestone parent")] = 0.6
 
     # First brains.
     start_patterns: Annotated[
         float, _chance("Chance of each weight pattern; 0 wires all inputs at random")
-    ] = 0.35
-    start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 2.5
+    ] = 0.7
+    start_weight: Annotated[float, _between(0, 100, "Deviation of first weights")] = 3.0
 
     # Mutation.
-    weight_mutation: Annotated[float, _chance("Chance that a child's weights are nudged")] = 0.5
-    weight_power: Annotated[float, _between(0, 100, "Deviation of each nudge")] = 0.05
-    gain_mutation: Annotated[float, _chance("Chance for each output of scaling all its links")] = 0.4
-    pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.6
-    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 0.75
-    curiosity: Annotated[float, _chance("Chance of passing over a sensor that is already in use")] = 0.65
-    lopsided: Annotated[float, _chance("Odds of a pattern that treats left and right differently")] = 0.3
-    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting one sensor's links")] = 0.3
-    reverse: Annotated[float, _chance("Chance of flipping the sign of some outputs")] = 0.05
-    fresh_start: Annotated[float, _chance("Chance of drawing the drill's links anew, out of a rut")] = 0.08
-    faithful: Annotated[float, _chance("Chance that a successful parent's child is only nudged")] = 0.8
+    weight_power: Annotated[float, _between(0, 100, "Deviation of the nudge to each weight")] = 0.02
+    pattern_mutation: Annotated[float, _chance("Chance of adding a weight pattern, and of each more")] = 0.88
+    pattern_power: Annotated[float, _between(0, 100, "Size of a pattern, relative to its rivals")] = 1.5
+    rescale: Annotated[float, _chance("Chance of scaling, reversing or cutting a group of links")] = 0.4
+    extrapolation: Annotated[float, _chance("Chance of a step along the gap between two good brains")] = 0.3
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
-    recurrent_share: Annotated[float, _chance("Chance that a new link between neurons is recurrent")] = 0.3
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
     prune: Annotated[float, _chance("Chance for each hidden neuron of being removed")] = 0.01
 
@@ -95,37 +80,48 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 # OpenNERO's settings, with everything that this game adds to rtNEAT switched off.
 PAPER = Settings(
     young_share=0.5,
-    settled_share=0.5,
     minimum_age=1.0,
-    patient_age=1.0,
+    settling=1e6,
     forgetting=2.0,
-    threshold=4.0,
+    shrinkage=0.0,
+    luck_memory=0,
+    target_species=4,
     weight_distance=0.4,
-    mutation_only=0.25,
-    start_weight=1.0,
     pressure=1.0,
-    interspecies=0.001,
+    parent_share=0.2,
+    mutation_only=0.25,
     start_patterns=0.0,
-    weight_mutation=0.9,
+    start_weight=1.0,
     weight_power=0.5,
     pattern_mutation=0.0,
-    gain_mutation=0.0,
     rescale=0.0,
-    reverse=0.0,
-    fresh_start=0.0,
-    faithful=0.0,
-    doubt=0.0,
-    proven_share=0.0,
+    extrapolation=0.0,
     prune=0.0,
 )
-PRESETS = {"default": Settings(), "paper": PAPER}
+# The same plain rtNEAT, with its own settings tuned on the drills that the defaults were tuned on.
+PLAIN = replace(
+    PAPER,
+    minimum_age=0.25,
+    forgetting=10.0,
+    target_species=2,
+    pressure=8.0,
+    start_weight=2.0,
+    weight_power=0.9,
+    add_link=0.2,
+)
+PRESETS = {"default": Settings(), "plain": PLAIN, "paper": PAPER}
+
+# Plans of earlier versions may name these. What they tuned is gone, or is no longer a choice.
+RETIRED = frozenset(
+    """settled_share patient_age patience early_trust proven_share hopeless doubt threshold unmatched_distance
+    averaging interspecies weight_mutation gain_mutation curiosity lopsided reverse fresh_start faithful
+    recurrent_share""".split()  # noqa: SIM905
+)
 
 # The settings that only some methods breed by, under those methods.
 _READ_BY = {
-    ("rtneat", "neat"): "target_species threshold unmatched_distance weight_distance "
-    "pressure parent_share mutation_only averaging interspecies fresh_start",
-    ("rtneat", "neat", "pareto"): "weight_mutation gain_mutation curiosity rescale reverse "
-    "add_link recurrent_share add_node prune",
+    ("rtneat", "neat"): "target_species weight_distance pressure parent_share mutation_only extrapolation",
+    ("rtneat", "neat", "pareto"): "rescale add_link add_node prune",
     ("neat",): "elite_share",
     ("esp",): "esp_neurons esp_trials point_mutation point_power",
     ("pareto",): "max_modes add_mode shift_preference merge_nodes",
@@ -143,7 +139,7 @@ SECTIONS = {
     "target_species": "Species",
     "pressure": "Parents",
     "start_patterns": "First brains",
-    "weight_mutation": "Mutation",
+    "weight_power": "Mutation",
     "elite_share": "By method",
 }
 

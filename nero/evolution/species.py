@@ -16,6 +16,7 @@ MEMBER = np.dtype(
 )
 TAXONOMY = np.dtype([("threshold", np.float64), ("next_species", np.int64)])
 NO_SPECIES = -1
+FIRST_THRESHOLD = 12.0
 THRESHOLD_STEP = 1.04  # A ratio, so that it suits small and large genomes alike.
 
 
@@ -34,8 +35,7 @@ def distance(first: Genome, second: Genome, settings: Records) -> float:
         else:
             j += 1
     unmatched = len(first) + len(second) - 2 * matched
-    rates = settings[0]
-    return float(rates.unmatched_distance * unmatched + rates.weight_distance * difference / max(matched, 1))
+    return float(unmatched + settings[0].weight_distance * difference / max(matched, 1))
 
 
 @pinned

@@ -8,10 +8,13 @@ from nero.chance import Rng, below, normal, uniform
 from nero.evolution.advice_genes import level_rules, rescale_rule
 from nero.evolution.genes import add_weight, feeds, list_hidden, new_node, remove_links, with_room
 from nero.evolution.genome import FIRST_HIDDEN, FIRST_OUTPUT, GENE, MAX_WEIGHT, Genome, marking
-from nero.evolution.wiring import MAX_PATTERN_INPUTS, NO_PATTERN, Wiring
-from nero.jit import Record, Records, allocating_kernel, boolean, int64, kernel
+from nero.evolution.wiring import MAX_PATTERN_INPUTS, Wiring
+from nero.jit import Ints, Record, Records, allocating_kernel, boolean, int64, kernel, pinned
 
-MAX_PATTERNS_PER_CHILD = 4
+MAX_PATTERNS_PER_CHILD = 8
+AVERAGING = 0.4  # Chance that crossover averages weights, and does not pick them.
+RECURRENT_SHARE = 0.3  # Of new links between neurons.
+STRIDE = 0.7  # Deviation of the step of an extrapolation, in differences.
 LOUDEST = 12.0  # Patterns scale weights back to this. Ever larger ones would only make robots twitch.
 ROOM_TO_GROW = MAX_PATTERNS_PER_CHILD * MAX_PATTERN_INPUTS + 3  # Links that one child can gain.
 
@@ -29,16 +32,17 @@ def random_genome(wiring: Wiring, settings: Records, rng: Rng) -> Genome:
                 count = add_weight(genes, count, source, FIRST_OUTPUT + output, boolean(False), weight)
     else:
         for pattern in wiring.patterns:
-            if uniform(rng) < rates.start_patterns * pattern_odds(pattern, rates):
+            if uniform(rng) < rates.start_patterns * pattern.odds:
                 count = add_pattern(genes, count, pattern, normal(rng) * rates.start_weight)
     return genes[:count]
 
 
+@pinned
 @allocating_kernel
-def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Genome:
+def crossover(fitter: Genome, other: Genome, rng: Rng) -> Genome:
     """Genes line up by marking. Those that do not match come from the fitter parent."""
     child = with_room(fitter, int64(0))
-    averaging = uniform(rng) < settings[0].averaging
+    averaging = uniform(rng) < AVERAGING
     j = 0
     for gene in child:
         while j < len(other) and marking(other[j]) < marking(gene):
@@ -51,23 +55,35 @@ def crossover(fitter: Genome, other: Genome, settings: Records, rng: Rng) -> Gen
     return child
 
 
+@pinned
 @allocating_kernel
-def graft(stock: Genome, donor: Genome, patterns: Records, share: float, rng: Rng) -> Genome:
-    """The stock, with a donor's links for about `share` of the sensors that the present drill is about.
+def extrapolate(genome: Genome, better: Genome, worse: Genome, rng: Rng) -> Genome:
+    """A step of random length along the difference between two brains' links from inputs to outputs.
+
+    What tells good brains apart is likelier to matter than a direction drawn blindly.
+    """
+    genes, count = with_room(genome, len(better) + len(worse)), len(genome)
+    step = STRIDE * abs(normal(rng))
+    for other, factor in ((better, step), (worse, -step)):
+        for gene in other:
+            if gene.enabled and gene.source < FIRST_OUTPUT and gene.target < FIRST_HIDDEN:
+                source, target = int64(gene.source), int64(gene.target)
+                count = add_weight(genes, count, source, target, boolean(False), gene.weight * factor)
+    return genes[:count]
+
+
+@allocating_kernel
+def graft(stock: Genome, donor: Genome, focus: Ints, rng: Rng) -> Genome:
+    """The stock, with a donor's links for the sensors in `focus`; for half of those that it has its own for.
 
     The other sensors keep their links, and with them the skills of earlier drills.
     """
     genes, count = with_room(stock, len(donor)), len(stock)
-    done = -1
-    for pattern in patterns:
-        if pattern.odds < 1 or pattern.first == done:
-            continue
-        done = pattern.first
-        first, last = int64(pattern.first), int64(pattern.first + pattern.count - 1)
-        known = False
+    for row in range(len(focus)):
+        first, last, known = focus[row, 0], focus[row, 1], False
         for gene in stock:
             known |= first <= gene.source <= last
-        if uniform(rng) >= (share if known else 0.9):
+        if known and uniform(rng) < 0.5:
             continue
         count = remove_links(genes, count, first, last, int64(-1))
         for gene in donor:
@@ -78,35 +94,22 @@ def graft(stock: Genome, donor: Genome, patterns: Records, share: float, rng: Rn
     return genes[:count]
 
 
+@pinned
 @allocating_kernel
 def mutate(genome: Genome, wiring: Wiring, settings: Records, rng: Rng) -> Genome:
-    rates = settings[0]
+    rates, patterns = settings[0], wiring.patterns
     genes, count = with_room(genome, int64(ROOM_TO_GROW)), len(genome)
     for node in list_hidden(genes, count):
         if uniform(rng) < rates.prune:
             count = remove_node(genes, count, node)
-    if uniform(rng) < rates.weight_mutation:
-        for i in range(count):
-            genes[i].weight += normal(rng) * rates.weight_power
-    for output in range(wiring.outputs):
-        if uniform(rng) < rates.gain_mutation:
-            scale_output(genes, count, output, math.exp(0.4 * normal(rng)))
-    if uniform(rng) < rates.reverse:
-        reverse_outputs(genes, count, wiring.outputs, rng)
-    if wiring.urgent != NO_PATTERN and uniform(rng) < rates.pattern_mutation:
-        count = mutate_pattern(genes, count, wiring.patterns[wiring.urgent], rates.pattern_power, rng)
-    elif len(wiring.patterns):
-        if uniform(rng) < rates.rescale:
-            count = rescale_sensor(genes, count, draw_pattern(wiring.patterns, rates, rng), rng)
-        for _ in range(MAX_PATTERNS_PER_CHILD):
-            if uniform(rng) >= rates.pattern_mutation:
-                break
-            pattern = draw_pattern(wiring.patterns, rates, rng)
-            for _ in range(3):
-                if is_unheard(genes, count, pattern) or uniform(rng) >= rates.curiosity:
-                    break
-                pattern = draw_pattern(wiring.patterns, rates, rng)
-            count = mutate_pattern(genes, count, pattern, rates.pattern_power, rng)
+    for i in range(count):
+        genes[i].weight += normal(rng) * rates.weight_power
+    if len(patterns) and uniform(rng) < rates.rescale:
+        count = rescale_links(genes, count, draw_pattern(patterns, rng), rng)
+    for _ in range(MAX_PATTERNS_PER_CHILD if len(patterns) else 0):
+        if uniform(rng) >= rates.pattern_mutation:
+            break
+        count = mutate_pattern(genes, count, draw_pattern(patterns, rng), rates.pattern_power, rng)
     if uniform(rng) < rates.add_node:
         count = add_node(genes, count, rng)
     if uniform(rng) < rates.add_link:
@@ -140,7 +143,7 @@ def add_link(genes: Records, count: int, wiring: Wiring, rates: Record, rng: Rng
     neurons = wiring.outputs + len(hidden)
     pick = below(rng, neurons)
     target = FIRST_OUTPUT + pick if pick < wiring.outputs else hidden[pick - wiring.outputs]
-    recurrent = uniform(rng) < rates.recurrent_share
+    recurrent = uniform(rng) < RECURRENT_SHARE
     pick = below(rng, neurons if recurrent else neurons + len(wiring.live))
     if pick >= neurons:
         source = wiring.live[pick - neurons]
@@ -164,25 +167,10 @@ def remove_node(genes: Records, count: int, node: int) -> int:
 
 
 @kernel
-def reverse_outputs(genes: Records, count: int, outputs: int, rng: Rng) -> None:
-    """Flip the sign of some outputs. No series of small steps turns a brain that drives backward round."""
-    for output in range(outputs):
-        if uniform(rng) < 0.5:
-            for gene in genes[:count]:
-                if gene.target == FIRST_OUTPUT + output:
-                    gene.weight = -gene.weight
-
-
-@kernel
-def pattern_odds(pattern: Record, rates: Record) -> float:
-    return float(pattern.odds * (rates.lopsided if pattern.lopsided else 1.0))
-
-
-@kernel
-def draw_pattern(patterns: Records, rates: Record, rng: Rng) -> Record:
+def draw_pattern(patterns: Records, rng: Rng) -> Record:
     pattern = patterns[below(rng, len(patterns))]
     for _ in range(100):
-        if uniform(rng) < pattern_odds(pattern, rates):
+        if uniform(rng) < pattern.odds:
             break
         pattern = patterns[below(rng, len(patterns))]
     return pattern
@@ -199,16 +187,6 @@ def strongest_link(genes: Records, count: int, output: int) -> float:
 
 
 @kernel
-def is_unheard(genes: Records, count: int, pattern: Record) -> bool:
-    """Whether a pattern's sensor has next to no say in its output."""
-    own = 0.0
-    for gene in genes[:count]:
-        if gene.target == FIRST_OUTPUT + pattern.output and 0 <= gene.source - pattern.first < pattern.count:
-            own = max(own, abs(gene.weight))
-    return own <= 0.3 * strongest_link(genes, count, int64(pattern.output))
-
-
-@kernel
 def mutate_pattern(genes: Records, count: int, pattern: Record, power: float, rng: Rng) -> int:
     """Add a pattern, in proportion to the links that it competes with: mostly small, now and then bold."""
     size = (
@@ -218,17 +196,11 @@ def mutate_pattern(genes: Records, count: int, pattern: Record, power: float, rn
         * max(strongest_link(genes, count, int64(pattern.output)), 2.0)
     )
     count = add_pattern(genes, count, pattern, size)
-    scale_output(genes, count, int64(pattern.output), 1.0)
-    return count
-
-
-@kernel
-def scale_output(genes: Records, count: int, output: int, factor: float) -> None:
-    """Scale the links straight from the inputs to an output, but not past LOUDEST."""
-    factor = min(factor, LOUDEST / strongest_link(genes, count, output))
+    factor = min(1.0, LOUDEST / strongest_link(genes, count, int64(pattern.output)))
     for gene in genes[:count]:
-        if gene.target == FIRST_OUTPUT + output and gene.source < FIRST_OUTPUT:
+        if gene.target == FIRST_OUTPUT + pattern.output and gene.source < FIRST_OUTPUT:
             gene.weight *= factor
+    return count
 
 
 @kernel
@@ -241,15 +213,18 @@ def add_pattern(genes: Records, count: int, pattern: Record, size: float) -> int
 
 
 @kernel
-def rescale_sensor(genes: Records, count: int, pattern: Record, rng: Rng) -> int:
-    """Cut, reverse, strengthen or weaken all the links between a pattern's sensor and its output."""
+def rescale_links(genes: Records, count: int, pattern: Record, rng: Rng) -> int:
+    """Cut, reverse, strengthen or weaken the links to a pattern's output, from its sensor or from all.
+
+    No series of small steps turns round a brain that drives backward.
+    """
     first, last = int64(pattern.first), int64(pattern.first + pattern.count - 1)
     target = int64(FIRST_OUTPUT + pattern.output)
     choice = uniform(rng)
-    if choice < 0.4:
+    if choice < 0.3:
         return remove_links(genes, count, first, last, target)
-    factor = -1.0 if choice < 0.55 else math.exp(0.5 * normal(rng))
+    factor, whole = -1.0 if choice < 0.5 else math.exp(0.5 * normal(rng)), uniform(rng) < 0.4
     for gene in genes[:count]:
-        if gene.target == target and first <= gene.source <= last:
+        if gene.target == target and (whole or first <= gene.source <= last):
             gene.weight *= factor
     return count

@@ -8,7 +8,6 @@ import numpy as np
 from nero.jit import Ints, Records  # Read by kernels.
 
 MAX_PATTERN_INPUTS = 16
-NO_PATTERN = -1
 
 # A direction in which the weights from one sensor's inputs to one output can change together. It is always
 # multiplied by a random number of mean zero, so it carries no skill: it only makes neighbouring inputs, and
@@ -30,15 +29,23 @@ class Wiring(NamedTuple):
     live: Ints  # Inputs that can be non-zero. No link is made from the others, so they cannot surprise later.
     outputs: int
     patterns: Records
-    urgent: int = NO_PATTERN  # The row of a pattern that many children get in place of the others.
+    focus: Ints  # (sensors, 2): the first and last input of each sensor that the task is about.
 
 
 def make_wiring(
-    live: Iterable[int], outputs: int, patterns: Iterable[tuple[int, int, float, bool, Sequence[float]]] = ()
+    live: Iterable[int],
+    outputs: int,
+    patterns: Iterable[tuple[int, int, float, bool, Sequence[float]]] = (),
+    focus: Iterable[tuple[int, int]] = (),
 ) -> Wiring:
     """Each pattern is (first input, output, odds, lopsided, weights)."""
     rows = [
         (first, len(weights), output, odds, lopsided, np.pad(weights, (0, MAX_PATTERN_INPUTS - len(weights))))
         for first, output, odds, lopsided, weights in patterns
     ]
-    return Wiring(np.array(list(live), dtype=np.int64), outputs, np.array(rows, dtype=PATTERN))
+    return Wiring(
+        np.array(list(live), dtype=np.int64),
+        outputs,
+        np.array(rows, dtype=PATTERN),
+        np.array(list(focus), dtype=np.int64).reshape(-1, 2),
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.arena.terrain import Terrain
 from nero.arena.world import World, check_rules
 from nero.errors import NeroError
 from nero.files.library import Library
@@ -54,7 +55,10 @@ class Exam:
     def step(self) -> bool:
         """Run one tick. False once the exam is over."""
         self.world.step()
-        return bool(_dismiss(self._goal, self.world.robots, self.passed)) and self.world.tick < self._ticks
+        return (
+            bool(_dismiss(self._goal, self.world.robots, self.world.flags, self.world.terrain, self.passed))
+            and self.world.tick < self._ticks
+        )
 
     def finish(self) -> ExamResult:
         while self.step():
@@ -71,12 +75,12 @@ def examine(team: Team, level: Level, *, seed: int = 0, library: Library | None 
 
 @pinned
 @kernel
-def _dismiss(goals: Records, robots: Records, passed: Bools) -> int:
+def _dismiss(goals: Records, robots: Records, flags: Records, terrain: Terrain, passed: Bools) -> int:
     """Robots that are done leave the field, so that they block nobody. Returns the number still on it."""
     remaining = 0
     for i in range(len(passed)):
         robot = robots[i]
-        if robot.active and achieved(goals[0], robot):
+        if robot.active and achieved(goals[0], robot, robots[len(passed) :], flags, terrain):
             passed[i] = unblemished(goals[0], robot)
             robot.active, robot.teleported = False, True
             mark_arrival(robot)

@@ -1,17 +1,19 @@
-"""Judging one life against a level's goal. Training and exams share it."""
+"""Judging one life against a level's goal. Training, exams and the environments share it."""
 
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
 from nero.arena.state import FAR, one_record
+from nero.arena.terrain import Terrain, in_sight, length
 from nero.jit import Record, Records, kernel
 
+TO_FLAG, TO_ENEMY, NOWHERE = range(3)
 GOAL = np.dtype(
     [
         ("exists", np.bool_),
-        ("flag_within", np.float64),  # FAR if the goal does not ask.
-        ("enemy_within", np.float64),
+        ("reach", np.int64),
+        ("within", np.float64),
         ("keep_away", np.float64),
         ("together", np.float64),
         ("hits", np.int64),
@@ -20,19 +22,21 @@ GOAL = np.dtype(
     ],
     align=True,
 )
+NEAR_MISS = 0.5  # The most credit that a life can have without passing.
+BLEMISHED = 0.5  # What is left of that once the robot has done something forbidden.
 
 
 def pack_goal(level: Level) -> Records:
     goal = level.goal
     if goal is None:
-        return one_record(GOAL, flag_within=FAR, enemy_within=FAR)
+        return one_record(GOAL, reach=NOWHERE)
     return one_record(
         GOAL,
         exists=True,
-        flag_within=goal.within if goal.reach == "flag" else FAR,
-        enemy_within=goal.within if goal.reach == "enemy" else FAR,
+        reach={"flag": TO_FLAG, "enemy": TO_ENEMY, None: NOWHERE}[goal.reach],
+        within=goal.within,
         keep_away=goal.keep_away or 0,
-        together=goal.together or np.inf,
+        together=goal.together or FAR,
         hits=goal.hits,
         max_hits_taken=FAR if goal.max_hits_taken is None else goal.max_hits_taken,
         ticks=round(level.exam_seconds * TICKS_PER_SECOND),
@@ -41,16 +45,33 @@ def pack_goal(level: Level) -> Records:
 
 @kernel
 def asks_to_reach(goal: Record) -> bool:
-    return bool(goal.flag_within < FAR or goal.enemy_within < FAR)
+    return bool(goal.reach != NOWHERE)
 
 
 @kernel
-def achieved(goal: Record, robot: Record) -> bool:
-    """Whether the robot has nothing left to do. A goal that only forbids things takes its full time."""
-    if not asks_to_reach(goal) and goal.hits == 0:
-        return bool(goal.exists and robot.age >= goal.ticks)
-    near = robot.closest_flag <= goal.flag_within and robot.closest_enemy <= goal.enemy_within
-    return bool(near and robot.hits_scored >= goal.hits)
+def achieved(goal: Record, robot: Record, enemies: Records, flags: Records, terrain: Terrain) -> bool:
+    """Whether the robot has nothing left to do. Ask after every tick, so that no arrival is missed.
+
+    A goal that only forbids things takes its full time. Nothing is reached through a wall.
+    """
+    if not asks_to_reach(goal):
+        return bool(
+            goal.exists and (robot.hits_scored >= goal.hits if goal.hits else robot.age >= goal.ticks)
+        )
+    if goal.reach == TO_FLAG and robot.flag_distance <= goal.within:
+        for flag in flags:
+            robot.reached |= _touches(goal, robot, flag.x, flag.y, terrain)
+    elif goal.reach == TO_ENEMY and robot.enemy_distance <= goal.within:
+        for enemy in enemies:
+            robot.reached |= enemy.active and _touches(goal, robot, enemy.x, enemy.y, terrain)
+    return bool(robot.reached and robot.hits_scored >= goal.hits)
+
+
+@kernel
+def _touches(goal: Record, robot: Record, x: float, y: float, terrain: Terrain) -> bool:
+    # It has moved since it sensed the distance, and so may its quarry have.
+    near = length(x - robot.x, y - robot.y) <= goal.within + robot.speed + 1.0
+    return bool(near and in_sight(terrain, robot.x, robot.y, x, y))
 
 
 @kernel
@@ -58,6 +79,23 @@ def unblemished(goal: Record, robot: Record) -> bool:
     """Whether it is still in time and has done nothing that the goal forbids."""
     safe = robot.closest_enemy >= goal.keep_away and robot.hits_taken <= goal.max_hits_taken
     return bool(safe and robot.friend_distance <= goal.together and robot.age <= goal.ticks)
+
+
+@kernel
+def partial_credit(goal: Record, robot: Record, way_gone: float) -> float:
+    """For a life that has not passed: the product of how near it is to meeting each condition.
+
+    `way_gone` is the share of the way to what it must reach, or else hit, that lies behind it.
+    """
+    credit = NEAR_MISS * goal.exists * (1.0 if unblemished(goal, robot) else BLEMISHED)
+    if asks_to_reach(goal) and not robot.reached:
+        credit *= way_gone
+    if goal.hits:
+        credit *= min((robot.hits_scored + way_gone) / (goal.hits + 1), 1.0)
+    if robot.closest_enemy < goal.keep_away:
+        credit *= robot.closest_enemy / goal.keep_away
+    credit /= 1 + max(robot.hits_taken - goal.max_hits_taken, 0.0)
+    return float(credit * goal.together / max(robot.friend_distance, goal.together))
 
 
 @kernel

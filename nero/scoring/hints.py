@@ -2,12 +2,22 @@
 
 import math
 from collections.abc import Collection, Iterator
-from functools import partial
 
 from nero.arena.level import Goal, Level
 from nero.arena.rulebook import rules_named
+from nero.scoring.paths import way_to_walk
+from nero.scoring.rewards import COMPONENTS
+from nero.scoring.weights import goal_dispute, sliders_in_force
 
 EVERYTHING = frozenset({"field", "goal"})  # What a mission may keep the player from changing.
+_NO_ENEMY = "there is no enemy", "place a target on the field"
+_LACKS = {
+    "approach_flag": ("there is no flag", "place one on the field"),
+    "approach_enemy": _NO_ENEMY,
+    "hit_target": _NO_ENEMY,
+    "avoid_fire": ("nothing shoots", "place a turret or a rover"),
+    "spare_friends": ("friendly fire is off", "turn it on"),
+}
 
 
 def hints(level: Level, may: Collection[str] = EVERYTHING) -> list[str]:
@@ -22,19 +32,14 @@ def _advice(may: Collection[str], otherwise: str = "", **remedies: str) -> str:
 
 
 def _reward_hints(level: Level, may: Collection[str]) -> Iterator[str]:
-    place = partial(_advice, may, "set it back to zero")
-    rewards = level.rewards
-    on_enemies = rewards.approach_enemy or rewards.hit_target
-    others = rewards.avoid_fire or rewards.approach_flag or rewards.stick_together or rewards.hold_position
-    if not (on_enemies or others):
+    in_force = sliders_in_force(level)
+    idle = [part for part in COMPONENTS if getattr(level.rewards, part.name) and not in_force[part.name]]
+    for part in idle:
+        if part.name in _LACKS:
+            lack, remedy = _LACKS[part.name]
+            yield f"{part.label} is set, but {lack}." + _advice(may, "set it back to zero", field=remedy)
+    if not any(in_force.values()) and not any(part.name in _LACKS for part in idle):
         yield "Every slider is at zero, so no robot is better than another. Move one to say what you want."
-    if rewards.approach_flag and not level.flags:
-        yield "Approach flag is set, but there is no flag." + place(field="place one on the field")
-    if on_enemies and not level.enemies:
-        slider = "Approach enemy" if rewards.approach_enemy else "Hit target"
-        yield f"{slider} is set, but there is no enemy." + place(field="place a target on the field")
-    if rewards.avoid_fire and not (level.friendly_fire or level.has_guns):
-        yield "Avoid fire is set, but nothing shoots." + place(field="place a turret or a rover")
 
 
 def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]:
@@ -42,7 +47,12 @@ def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]
     rewards = level.rewards
     if (goal.keep_away or goal.hits) and not level.enemies:
         yield f"The goal needs an enemy, and there is none.{supply}"
-    if goal.hits and rewards.hit_target <= 0:
+    supplied = {"flag": level.flags, "enemy": level.enemies, None: True}[goal.reach]
+    if supplied and rewards.meet_goal and (rival := goal_dispute(level)):
+        label = next(part.label for part in COMPONENTS if part.name == rival)
+        yield f"Meet goal is resting, because {label} asks for something else."
+    taught = rewards.meet_goal > 0  # If it is resting, that has been said.
+    if goal.hits and rewards.hit_target <= 0 and not taught:
         yield "The goal asks for hits, but nothing rewards them. Raise Hit target."
     if not goal.reach:
         return
@@ -57,9 +67,9 @@ def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]
     if not places:
         yield f"The goal is to reach the {goal.reach}, and there is none.{supply}"
         return
-    if slider <= 0:
+    if slider <= 0 and not taught:
         yield f"The goal is to reach the {goal.reach}, but nothing rewards that. Raise Approach {goal.reach}."
-    elif wanted > goal.within:
+    elif wanted > goal.within and not taught:
         yield f"The preferred distance to the {goal.reach} keeps robots outside the goal. Lower it."
     if goal.reach == "enemy":
         if (goal.keep_away or 0) >= goal.within:
@@ -67,7 +77,10 @@ def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]
             yield f"The goal asks robots both to reach an enemy and to keep away from it.{change}"
         if any(enemy.kind in ("rover", "rival") for enemy in level.enemies):
             return  # It may come to them.
-    distance = min(math.dist(level.factory_centre, place) for place in places) - goal.within
+    distance = way_to_walk(level, places) - goal.within
+    if distance == math.inf:
+        yield f"Walls shut the {goal.reach} off from the factory." + _advice(may, field="make a gap")
+        return
     seconds = math.ceil(distance / rules_named(level.rules).top_speed)
     if seconds > level.lifetime:
         yield f"The lifetime is too short: the {goal.reach} is at least {seconds} s away. Raise Lifetime."

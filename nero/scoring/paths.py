@@ -4,10 +4,21 @@ Straight-line distance would pay a robot for pressing against the wall that stan
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from nero.arena.terrain import BOUNDARY_WALLS, Terrain, cells_across, in_sight, length, wall_distance
+from nero.arena.level import Level, Point
+from nero.arena.rulebook import rules_named
+from nero.arena.terrain import (
+    BOUNDARY_WALLS,
+    Terrain,
+    cells_across,
+    in_sight,
+    length,
+    make_terrain,
+    wall_distance,
+)
 from nero.jit import Bools, Floats, allocating_kernel, kernel
 
 CELLS_ACROSS = 80  # Along the field's longer side.
@@ -20,6 +31,20 @@ _STEP_LENGTHS = np.hypot(*_STEPS.T)
 def path_cell(size: tuple[float, float], robot_radius: float) -> float:
     """Two units for standard robots, and coarser on fields that would need too many cells."""
     return max(min(2 * robot_radius, max(size) / CELLS_ACROSS), max(size) / MAX_CELLS_ACROSS)
+
+
+def way_to_walk(level: Level, places: Sequence[Point]) -> float:
+    """From the factory to the nearest of the places, or inf. It errs on the short side."""
+    straight = min(math.dist(level.factory_centre, place) for place in places)
+    if not level.walls:
+        return straight
+    rules = rules_named(level.rules)
+    terrain, cell = make_terrain(level, rules.ray_reach), path_cell(level.size, rules.robot_radius)
+    shape = math.ceil(level.size[1] / cell), math.ceil(level.size[0] / cell)
+    walks, targets = np.empty(shape), np.array(places, dtype=np.float64)
+    spread_distances(walks, free_cells(terrain.walls, *shape, cell), np.zeros(shape), terrain, targets, cell)
+    x, y = map(float, level.factory_centre)
+    return max(straight, walking_distance(walks, cell, x, y) - 4 * cell)
 
 
 @allocating_kernel

@@ -1,5 +1,6 @@
 """The reward components, and how a robot earns each of them. Higher is always more of what the name says."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Rewards
-from nero.arena.state import FAR
-from nero.jit import Floats, Record, Records, kernel
+from nero.jit import Record, Records, kernel
+from nero.scoring.goals import TO_ENEMY, TO_FLAG
 
 
 class Component(NamedTuple):
@@ -28,9 +29,11 @@ COMPONENTS = (
     Component("hold_position", "Hold position", "Stay put"),
     Component("avoid_spinning", "Don't spin", "Turn no more than needed"),
     Component("spare_friends", "Spare friends", "Never shoot team-mates; needs friendly fire"),
+    Component("meet_goal", "Meet goal", "Pass the goal, with some credit for coming close"),
 )
 COMPONENT_COUNT = len(COMPONENTS)
-ENEMY, HIT, AVOID, FLAG, TOGETHER, HOLD, SPIN, SPARE = range(COMPONENT_COUNT)
+ENEMY, HIT, AVOID, FLAG, TOGETHER, HOLD, SPIN, SPARE, MEET = range(COMPONENT_COUNT)
+_SLIDERS = attrgetter(*(component.name for component in COMPONENTS))
 
 CLOSE_ENOUGH = 5.0  # Robot radii either side of a preferred distance.
 AIM_CREDIT = 0.5  # A second on target is worth this many hits, so that there is a slope to climb.
@@ -52,8 +55,9 @@ TALLY = np.dtype(
 )
 
 
-def slider_weights(level: Level) -> Floats:
-    return np.array([getattr(level.rewards, component.name) for component in COMPONENTS])
+def slider_values(level: Level) -> tuple[float, ...]:
+    values: tuple[float, ...] = _SLIDERS(level.rewards)
+    return values
 
 
 def without_sliders(level: Level) -> Level:
@@ -98,13 +102,9 @@ def tally_tick(tally: Record, robot: Record, arena: Record, preferred: Record) -
 
 
 @kernel
-def close_tally(
-    tally: Record, robot: Record, arena: Record, enemy_progress: float, flag_progress: float
-) -> None:
+def close_tally(tally: Record, robot: Record) -> None:
     """Turn the sums into rates: approach as a share of top speed (1 when there), hits per second."""
     sums = tally.sums
-    sums[ENEMY] += enemy_progress / arena.top_speed
-    sums[FLAG] += flag_progress / arena.top_speed
     sums[HIT] += (robot.hits_scored - tally.hits_scored) * TICKS_PER_SECOND
     sums[AVOID] -= (robot.hits_taken - tally.hits_taken) * TICKS_PER_SECOND
     sums[SPARE] -= (robot.friends_hit - tally.friends_hit) * TICKS_PER_SECOND
@@ -119,7 +119,7 @@ def credit_arrival(tally: Record, robot: Record, arena: Record, goal: Record, pr
     Anything less would punish it for arriving early. The other components carry on as in its last stretch.
     """
     sums, band = tally.sums, CLOSE_ENOUGH * arena.robot_radius
-    sums[ENEMY] = goal.enemy_within < FAR and preferred.enemy <= goal.enemy_within + band
-    sums[FLAG] = goal.flag_within < FAR and preferred.flag <= goal.flag_within + band
+    sums[ENEMY] = goal.reach == TO_ENEMY and preferred.enemy <= goal.within + band
+    sums[FLAG] = goal.reach == TO_FLAG and preferred.flag <= goal.within + band
     sums[HIT] = max(sums[HIT], robot.hits_scored * TICKS_PER_SECOND / robot.age)
     sums[AVOID] = sums[SPARE] = sums[SPIN] = 0.0

@@ -1,8 +1,9 @@
 """What happened during training: regular samples, and the player's changes. Both are bounded."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from nero.arena.level import Level, Variation
 from nero.teaching.lessons import Lesson
@@ -40,12 +41,17 @@ class History:
         self.first_level = first_level
         self.samples: list[Sample] = []
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
-        self.interval = 1  # Game seconds between samples. It doubles whenever the list fills.
+        self.interval = 1  # Game seconds that each sample stands for. It doubles whenever the list fills.
+        self._unmerged: list[Sample] = []
 
     def add_sample(self, sample: Sample) -> None:
-        self.samples.append(sample)
+        """Give one for every game second."""
+        self._unmerged.append(sample)
+        if len(self._unmerged) == self.interval:
+            self.samples.append(_merged(self._unmerged))
+            self._unmerged = []
         if len(self.samples) >= MAX_SAMPLES:
-            self.samples = self.samples[1::2]
+            self.samples = list(map(_merged, zip(self.samples[::2], self.samples[1::2], strict=True)))
             self.interval *= 2
 
     def add_change(self, change: Change) -> None:
@@ -56,6 +62,20 @@ class History:
             self.changes[-1] = replace(change, seconds=last.seconds, text=text)
         else:
             self.changes.append(change)
+
+
+def _merged(samples: Sequence[Sample]) -> Sample:
+    """Scores and sizes are means: those of single moments would fall in step with the rounds."""
+    if len(samples) == 1:
+        return samples[0]
+    rates = [sample.pass_rate for sample in samples if sample.pass_rate is not None]
+    return replace(
+        samples[-1],
+        pass_rate=fmean(rates) if rates else None,
+        components=tuple(map(fmean, zip(*(sample.components for sample in samples), strict=True))),
+        mean_links=fmean([sample.mean_links for sample in samples]),
+        mean_hidden=fmean([sample.mean_hidden for sample in samples]),
+    )
 
 
 def describe_edit(old: Level, new: Level) -> tuple[str, str]:
@@ -78,7 +98,15 @@ def describe_edit(old: Level, new: Level) -> tuple[str, str]:
 
 def _layout_words(level: Level) -> str:
     vary = level.vary or Variation()
-    kind = "mazes" if vary.maze else "random walls" if vary.walls else "shuffled" if vary.places else "fixed"
+    kind = (
+        "mazes"
+        if vary.maze or vary.switchbacks
+        else "random walls"
+        if vary.walls
+        else "shuffled"
+        if vary.places
+        else "fixed"
+    )
     return f"layout: {kind}"
 
 

@@ -14,7 +14,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.team import Team
 from nero.errors import NeroError, blaming
-from nero.evolution.settings import PRESETS, Settings, methods_reading
+from nero.evolution.settings import PRESETS, RETIRED, Settings, methods_reading
 from nero.files.documents import read_toml, write_toml
 from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
@@ -70,7 +70,7 @@ class Plan(Part, frozen=True):
     team: Reference = ""  # To start from; random brains if absent.
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None  # Any integer of TOML's.
     robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = USUAL_ROBOTS
-    preset: Literal["default", "paper"] = "default"
+    preset: Literal["default", "plain", "paper"] = "default"
     settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
 
     def __post_init__(self) -> None:
@@ -79,7 +79,14 @@ class Plan(Part, frozen=True):
         self.all_settings()
 
     def all_settings(self) -> Settings:
-        return change_settings(PRESETS[self.preset], self.settings)
+        kept = {name: value for name, value in self.settings.items() if fold(name) not in RETIRED}
+        return change_settings(PRESETS[self.preset], kept)
+
+    @property
+    def migration_note(self) -> str:
+        """What `all_settings` leaves out of a plan for an earlier version, if anything."""
+        dropped = ", ".join(name for name in self.settings if fold(name) in RETIRED)
+        return dropped and f'The plan "{self.name}" runs without settings that are now retired: {dropped}.'
 
 
 def preset_named(name: str) -> Settings:
@@ -89,6 +96,8 @@ def preset_named(name: str) -> Settings:
 
 
 def change_settings(settings: Settings, changes: dict[str, bool | int | float | str]) -> Settings:
+    if retired := [name for name in changes if fold(name) in RETIRED]:
+        raise ValueError(f'the setting "{retired[0]}" is retired; leave it out')
     try:
         return conform(msgspec.structs.asdict(settings) | {fold(k): v for k, v in changes.items()}, Settings)
     except (ValueError, NeroError) as error:

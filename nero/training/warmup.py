@@ -8,7 +8,6 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall
-from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.world import World
@@ -19,6 +18,7 @@ from nero.evolution.settings import Settings
 from nero.evolution.variation import graft
 from nero.jit import NotCachedError, cached_only
 from nero.scoring.exam import examine
+from nero.scoring.tasks import wiring_for
 from nero.teaching.demonstration.examples import Examples
 from nero.teaching.demonstration.recording import Recorder
 from nero.training.trainer import Trainer
@@ -68,7 +68,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         population = Population(ROBOTS, wiring_for(level), Settings(), make_rng(0))
         report(next(steps))
         genome = population.mutant(population.genomes[0])
-        graft(genome, genome, population.wiring.patterns, 0.5, population.rng)
+        graft(genome, genome, population.wiring.focus, population.rng)
         report(next(steps))
         world = World(level, population.genomes, [ROBOTS], 0)
         report(next(steps))

@@ -8,10 +8,10 @@ import pytest
 
 from nero.arena import sensors
 from nero.arena.level import Enemy, Flag, Level, Wall
-from nero.arena.patterns import wiring_for
 from nero.arena.rulebook import STANDARD
 from nero.arena.terrain import clear_run
 from nero.arena.weapons import AIM_ASSIST
+from nero.scoring.tasks import wiring_for
 from tests.arena.scenes import brain, random_walls, run, staged
 
 SENSORS = {sensor.name: sensor for sensor in STANDARD.sensors}

@@ -27,7 +27,7 @@ def test_each_solution_wins_and_doing_nothing_loses():
 def test_missions_can_be_told_apart_and_start_with_nothing_rewarded():
     missions = shipped_missions()
     assert len({m.key for m in missions}) == len({m.name for m in missions}) == len(missions)
-    assert {mission.level.rewards for mission in missions} == {Rewards()}
+    assert {mission.level.rewards for mission in missions} == {Rewards(meet_goal=0)}
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,12 @@ def test_missions_can_be_told_apart_and_start_with_nothing_rewarded():
 def test_a_solution_may_do_only_what_a_player_may(stage, named):
     with pytest.raises(NeroError, match=named):
         solution_plan(replace(FIRST, solution=(stage,)), Library())
+
+
+def test_meet_goal_is_locked_at_zero_unless_the_mission_allows_it():
+    for allows, value in (((), 0), (("meet_goal",), 1)):
+        plan = solution_plan(replace(FIRST, allows=allows), Library())
+        assert plan.stages[-1].rewards == Rewards(approach_enemy=1, meet_goal=value)
 
 
 def test_the_worst_exam_counts():

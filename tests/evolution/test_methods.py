@@ -24,7 +24,7 @@ from nero.evolution.wiring import make_wiring
 
 INPUTS, OUTPUTS = 4, 2
 WIRING = make_wiring(range(3), OUTPUTS, [(0, output, 1.0, False, [1, -1]) for output in range(OUTPUTS)])
-RESTLESS = Settings(add_node=0.6, add_link=0.9, add_mode=0.4, merge_nodes=0.5, prune=0.05, faithful=0.2)
+RESTLESS = Settings(add_node=0.6, add_link=0.9, add_mode=0.4, merge_nodes=0.5, prune=0.05)
 
 
 def population_of(size, settings, seed=0):
@@ -36,7 +36,7 @@ def population_of(size, settings, seed=0):
 
 def scores_of(components, weights=(1.0,)):
     components = np.array(components, float).reshape(-1, len(weights))
-    return Scores(components @ weights, np.zeros(len(components)), components, np.array(weights, float))
+    return Scores(components @ weights, components * weights, np.zeros(len(components), np.bool_))
 
 
 def genome_of(*links):
@@ -64,7 +64,7 @@ def test_genomes_stay_sound_when_the_methods_take_turns(size):
         method = METHODS[list(METHODS)[turn // 8 % 4]]
         before = list(population.genomes)
         weights = dice.integers(-1, 2, 2).astype(float)  # Sometimes no reward is in use.
-        born = method.breed(population, scores_of(dice.normal(size=(size, 2)).round(), weights))
+        born = method.breed(population, scores_of(dice.normal(size=(size, 2)).round(), weights), 1)
         assert born and len(population) == size and (population.members["species"] >= 0).all()
         assert {slot for slot in range(size) if population.genomes[slot] is not before[slot]} == set(born)
         for genome in population.genomes:
@@ -79,14 +79,14 @@ def test_breeding_leaves_its_parents_untouched(method):
     for _ in range(10):
         parents = list(population.genomes)
         genes = [genome.tolist() for genome in parents]
-        METHODS[method].breed(population, scores_of(range(12)))
+        METHODS[method].breed(population, scores_of(range(12)), 1)
         assert [genome.tolist() for genome in parents] == genes
 
 
 def test_neat_keeps_the_best_of_each_species_and_replaces_the_rest():
     population = population_of(20, Settings(method="neat", elite_share=0.2))
     population.members["species"] = [0] * 5 + [1] * 15
-    born = METHODS["neat"].breed(population, scores_of(range(20)))
+    born = METHODS["neat"].breed(population, scores_of(range(20)), 1)
     assert set(range(20)) - set(born) == {4, 17, 18, 19}
 
 
@@ -104,7 +104,7 @@ def test_esp_tries_each_neuron_equally_often_with_different_mates():
 def test_esp_keeps_its_fixed_shape():
     population = population_of(12, replace(RESTLESS, method="esp", esp_neurons=3))
     for _ in range(10):
-        METHODS["esp"].breed(population, scores_of(range(12)))
+        METHODS["esp"].breed(population, scores_of(range(12)), 1)
     assert not any(len(esp.split(genome, 3, OUTPUTS)[1]) for genome in population.genomes)
 
 
@@ -114,14 +114,14 @@ def test_esp_shares_fitness_back_to_the_neurons():
 
     population = population_of(24, Settings(method="esp", esp_neurons=2, start_patterns=0))
     neurons = [esp.split(genome, 2, OUTPUTS)[0][1].tobytes() for genome in population.genomes]
-    METHODS["esp"].breed(population, scores_of([neuron == neurons[7] for neuron in neurons]))
+    METHODS["esp"].breed(population, scores_of([neuron == neurons[7] for neuron in neurons]), 1)
     assert neurons[7] in [esp.split(genome, 2, OUTPUTS)[0][1].tobytes() for genome in population.genomes]
 
 
 def test_esp_keeps_the_skill_of_brains_that_it_did_not_make():
     skilled = genome_of((0, FIRST_OUTPUT, 3.0))
     population = Population(12, WIRING, Settings(method="esp"), make_rng(0), [skilled] * 12)
-    METHODS["esp"].breed(population, scores_of(range(12)))
+    METHODS["esp"].breed(population, scores_of(range(12)), 1)
     assert all(outputs_of(genome, [1, 0, 0, 0])[0] > 0.7 for genome in population.genomes)
 
 
@@ -134,7 +134,7 @@ def test_fronts_and_crowding_on_a_worked_example():
 
 def test_pareto_goes_by_dominance_and_the_sliders_signs_and_not_by_their_sizes():
     components = [[9, 9, 0], [8, 9, 5], [-5, -9, 0], [7, 10, 5]]  # Slot 2 has the worst sum.
-    born = METHODS["pareto"].breed(population_of(4, Settings()), scores_of(components, (1, -0.01, 0)))
+    born = METHODS["pareto"].breed(population_of(4, Settings()), scores_of(components, (1, -0.01, 0)), 1)
     assert sorted(born) == [1, 3]
 
 

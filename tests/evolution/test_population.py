@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from nero.chance import make_rng
 from nero.evolution.genome import FIRST_OUTPUT, check_genome, hidden_nodes, make_genome
 from nero.evolution.network import LAYERED, Networks
-from nero.evolution.population import Population, ticks_between_replacements
+from nero.evolution.population import Population, Scores
 from nero.evolution.selection import FITNESS_FLOOR, choose_replacement
 from nero.evolution.settings import PAPER, Settings, pack
 from nero.evolution.species import MEMBER, distance
@@ -17,10 +17,15 @@ WIRING = make_wiring(range(3), 1)
 YOUNG = np.nan
 
 
-def choices(fitness, species, draws=1, **rates):
+def choices(fitness, species, draws=1, protected=(), **rates):
     members = np.array([(serial, kind, 0) for serial, kind in enumerate(species)], MEMBER)
     rng, packed = make_rng(0), pack(replace(PAPER, **rates))
-    return [choose_replacement(np.array(fitness, float), members, packed, rng) for _ in range(draws)]
+    fitness, spared = np.array(fitness, float), np.isin(range(len(species)), protected)
+    return [choose_replacement(fitness, spared, members, packed, rng)[:3] for _ in range(draws)]
+
+
+def scores(fitness):
+    return Scores(fitness, fitness[:, None], np.zeros(len(fitness), np.bool_))
 
 
 def test_distance_matches_its_definition():
@@ -28,12 +33,12 @@ def test_distance_matches_its_definition():
     genomes = [make_genome([]), *population.genomes]
     for _ in range(20):
         genomes.append(population.mutant(genomes[-2]))
-    rates = pack(Settings(unmatched_distance=1.5, weight_distance=0.4))
+    rates = pack(Settings(weight_distance=0.4))
     weights = [{(a, b, loop): weight for a, b, weight, loop, _ in genome.tolist()} for genome in genomes]
     for first, left in zip(genomes, weights, strict=True):
         for second, right in zip(genomes, weights, strict=True):
             gaps = [abs(left[link] - right[link]) for link in left.keys() & right.keys()]
-            expected = 1.5 * len(left.keys() ^ right.keys()) + 0.4 * sum(gaps) / max(len(gaps), 1)
+            expected = len(left.keys() ^ right.keys()) + 0.4 * sum(gaps) / max(len(gaps), 1)
             assert distance(first, second, rates) == pytest.approx(expected)
 
 
@@ -55,17 +60,17 @@ def test_the_worst_shared_fitness_is_removed(fitness, species, removed):
 
 def test_species_breed_in_proportion_to_their_mean_fitness_and_through_their_best():
     fitness, species = [0, 0.2, 0.4, 1, 0.8, 0.9, YOUNG], [0, 0, 0, 1, 1, 1, 1]
-    parents = Counter(first for _, first, _ in choices(fitness, species, 4000, interspecies=0))
+    parents = Counter(first for _, first, _ in choices(fitness, species, 4000, mutation_only=1))
     assert parents.keys() == {2, 3}
     assert parents[3] / parents[2] == pytest.approx((0.9 + FITNESS_FLOOR) / (0.3 + FITNESS_FLOOR), rel=0.1)
 
 
-@pytest.mark.parametrize(("target", "threshold"), [(2, 0.01), (4, 4.0), (10, 30.0)])
-def test_the_threshold_finds_the_target_number_of_species(target, threshold):
-    settings = replace(PAPER, target_species=target, threshold=threshold)
+@pytest.mark.parametrize("target", [2, 4, 10])
+def test_the_threshold_finds_the_target_number_of_species(target):
+    settings = replace(PAPER, target_species=target)
     population, rng, counts = Population(50, WIRING, settings, make_rng(0)), np.random.default_rng(0), []
     for _ in range(1000):
-        population.replace_worst(rng.normal(size=50))
+        population.replace_worst(scores(rng.normal(size=50)))
         counts.append(len(set(population.members["species"].tolist())))
     assert np.mean(counts[300:]) == pytest.approx(target, abs=1)
     assert len(population) == len(set(population.members["serial"].tolist())) == 50
@@ -78,8 +83,9 @@ def test_founders_are_kept_and_their_offspring_fill_the_rest():
     assert [genome["source"].tolist() for genome in population.genomes] == [[0], [1]] * 3
 
 
-def test_the_law_of_eligibility_on_the_published_example():
-    assert ticks_between_replacements(minimum_age=500, population=50, young_share=0.5) == 20
+def test_the_protected_are_passed_over():
+    assert choices([1, 2, 3], [0, 0, 0], protected=[0])[0][0] == 1
+    assert choices([1, 2, YOUNG], [0, 0, 0], protected=[0, 1])[0][0] == -1
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -99,7 +105,7 @@ def test_xor_is_solved_by_growing_hidden_nodes(seed):
 
     fitness = np.array([score(slot) for slot in range(100)])
     for _ in range(30_000):
-        (slot,) = population.replace_worst(fitness)
+        (slot,) = population.replace_worst(scores(fitness))
         fitness[slot] = score(slot)
         if fitness[slot] > -0.5:  # Every answer then has the right sign.
             break

@@ -14,17 +14,15 @@ from nero.evolution.genome import (
     make_genome,
 )
 from nero.evolution.settings import Settings, pack
-from nero.evolution.variation import crossover, mutate, random_genome
+from nero.evolution.variation import crossover, extrapolate, graft, mutate, random_genome
 from nero.evolution.wiring import make_wiring
 
 INPUTS, OUTPUTS, LIVE = 6, 2, (0, 1, 2, 5)
 WIRING = make_wiring(LIVE, OUTPUTS, [(0, 0, 1.0, False, [1, 0, 1]), (0, 1, 0.5, True, [1, 0.5, -1])])
 MUTATIONS = (
-    "gain_mutation",
-    "weight_mutation",
+    "weight_power",
     "pattern_mutation",
     "rescale",
-    "reverse",
     "add_link",
     "add_node",
     "prune",
@@ -49,7 +47,7 @@ def test_invariants_survive_breeding_and_the_merging_of_separate_runs(seed, rate
         for _ in range(60):
             first, second = (pool[below(rng, len(pool))] for _ in range(2))
             untouched = first.tolist(), second.tolist()
-            child = mutate(crossover(first, second, rates, rng), WIRING, rates, rng)
+            child = mutate(extrapolate(crossover(first, second, rng), first, second, rng), WIRING, rates, rng)
             check_genome(child, INPUTS, OUTPUTS)
             assert all(source in LIVE or source >= OUT for source in child["source"].tolist())
             assert (first.tolist(), second.tolist()) == untouched
@@ -94,18 +92,36 @@ def test_new_links_include_loops_and_links_between_neurons():
     assert (OUT, HIDDEN, False) not in links
 
 
-@pytest.mark.parametrize(("averaging", "shared_weights"), [(0, {2, 4}), (1, {3})])
-def test_crossover_lines_genes_up_and_takes_the_rest_from_the_fitter(averaging, shared_weights):
+def test_crossover_lines_genes_up_and_takes_the_rest_from_the_fitter():
     fitter, other = forward((1, OUT, 2), (2, OUT, 7)), forward((0, OUT, 9), (1, OUT, 4), (5, OUT, 9))
     rng = make_rng(0)
-    children = {tuple(crossover(fitter, other, only(averaging=averaging), rng).tolist()) for _ in range(30)}
-    assert children == {tuple(forward((1, OUT, weight), (2, OUT, 7)).tolist()) for weight in shared_weights}
+    children = {tuple(crossover(fitter, other, rng).tolist()) for _ in range(60)}
+    assert children == {tuple(forward((1, OUT, weight), (2, OUT, 7)).tolist()) for weight in (2, 3, 4)}
+
+
+def test_extrapolation_moves_only_along_the_difference_and_toward_the_better():
+    genome, better, worse = (
+        forward((2, OUT, 7)),
+        forward((0, OUT, 3), (1, OUT, 5)),
+        forward((0, OUT, 1), (1, OUT, 6)),
+    )
+    rng = make_rng(0)
+    for _ in range(20):
+        first, second, third = extrapolate(genome, better, worse, rng)["weight"]
+        assert first > 0
+        assert (second, third) == pytest.approx((-first / 2, 7))
+
+
+def test_a_graft_keeps_the_old_skill_and_gains_the_new():
+    milestone, learner = forward((0, OUT, 1), (5, OUT, 2)), forward((0, OUT, 7), (2, OUT, 3), (5, OUT, 7))
+    child = graft(milestone, learner, np.array([[1, 2]]), make_rng(0))
+    assert child.tolist() == forward((0, OUT, 1), (2, OUT, 3), (5, OUT, 2)).tolist()
 
 
 def test_a_genome_at_the_limits_stays_within_them():
     links = [(0, HIDDEN + i, MAX_WEIGHT) for i in range(MAX_LINKS - 3)]
     genome, rng = forward(*links), make_rng(0)
-    rates = only(add_node=1, add_link=1, pattern_mutation=1, weight_mutation=1)
+    rates = only(add_node=1, add_link=1, pattern_mutation=1, weight_power=1)
     for _ in range(4):
         genome = mutate(genome, WIRING, rates, rng)
         check_genome(genome, INPUTS, OUTPUTS)

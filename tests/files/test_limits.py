@@ -122,7 +122,9 @@ def test_the_most_brains_and_the_largest_save_load_and_train(tmp_path):
     assert (len(team.brains), len(team.brains[0])) == (MAX_BRAINS, MAX_LINKS)
     Match((team, team), Level()).run(3)
     Trainer(Level(), team).run(3)
-    trainer = Trainer(Level(lifetime=1), Team("Few", team.brains[:4]), robots=4)
+    trainer = Trainer(
+        Level(lifetime=1, rewards=Rewards(hold_position=-1)), Team("Few", team.brains[:4]), robots=4
+    )
     trainer.run(100)
     write_team(trainer.team(""), tmp_path / "team")
     assert trainer.births

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import nero
 from nero.arena.rulebook import rules_named
 from nero.battle.publish import MATCHES_FILE, STANDINGS_FILE, publish
 from nero.battle.replay import read_replay
@@ -141,6 +142,14 @@ def test_the_plan_with_many_settings_opens_and_runs():
     settings = trainer.settings
     assert (settings.method, settings.target_species, settings.max_modes) == ("rtneat", 3, 2)
     assert (settings.add_link, settings.add_node) == (0.1, 0.07)
+
+
+def test_retired_settings_are_dropped_from_a_stored_plan_by_name_and_refused_when_typed():
+    dropped = "settled_share, patient_age, patience, early_trust, proven_share, hopeless, doubt, threshold, "
+    with pytest.warns(UserWarning, match=f"retired: {dropped}curiosity, lopsided, fresh_start, faithful.$"):
+        assert nero.run_plan(SAMPLES / "settings-plan.toml").trained_seconds == 10
+    with pytest.raises(nero.NeroError, match='"faithful" is retired'):
+        nero.Training("seek", settings={"faithful": 0.5})
 
 
 def test_the_territory_replay_opens():

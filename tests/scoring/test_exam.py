@@ -30,8 +30,8 @@ def test_exams_and_the_live_pass_rate_agree_on_each_kind_of_goal(level, goal, pa
     level = replace(level, goal=goal)
     team = Team("Three", (passes, fails, passes))
     assert examine(team, level).passed == 2
-    trainer = Trainer(level, team, robots=3, settings=Settings(minimum_age=20, patient_age=20))
-    trainer.run(round(level.lifetime * 30))
+    trainer = Trainer(level, team, robots=3, settings=Settings(minimum_age=20))
+    trainer.run(round(3 * level.lifetime * 30))
     assert trainer.passing == 2
 
 

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Wall
-from nero.arena.world import World
-from nero.scoring.lives import Lives
+from nero.evolution.records import STRETCHES
+from nero.scoring.drill import Drill
 from nero.scoring.rewards import COMPONENTS
 from tests.arena.scenes import brain, homing, place
 
@@ -18,15 +18,14 @@ SPINNER, GUNNER = brain(turn={"bias": 9}), brain(fire={"bias": 9})
 
 def first_life(level, genome, pose=(60, 60, 0), friends=()):
     """Mean raw scores by name. Friends stand idle at the given places."""
-    world = World(level, [genome] + [IDLE] * len(friends), [1 + len(friends)], seed=0)
-    lives = Lives(world, world.crew_size, forgetting=4)
+    drill = Drill(level, [genome] + [IDLE] * len(friends), 1 + len(friends), 0, {})
     for row, at in enumerate([pose, *friends]):
-        place(world, row, *at)
-    lives.follow_level()
-    while not lives.pages["lives"][0]:
-        world.step()
-        lives.step()
-    return dict(zip(NAMES, lives.pages["scores"][0].mean(axis=0).tolist(), strict=True))
+        place(drill.world, row, *at)
+    while True:
+        drill.step()
+        for record in drill.collect():
+            if (record["brain"], record["stretch"]) == (0, STRETCHES):
+                return dict(zip(NAMES, record["scores"].tolist(), strict=False))
 
 
 def test_every_slider_is_a_component():
@@ -83,3 +82,25 @@ def test_the_way_round_a_wall_pays_more_than_pressing_on_it():
     level = Level(lifetime=4, walls=(Wall((64, 0), (64, 110)),), flags=(Flag((80, 60)),))
     along, against = (first_life(level, AHEAD, (60, 60, degrees))["approach_flag"] for degrees in (90, 0))
     assert along > 0.5 > abs(against)
+
+
+def test_being_near_a_flag_through_a_wall_neither_pays_nor_reaches_it():
+    level = Level(walls=(Wall((64, 0), (64, 120)),), flags=(Flag((66, 60)),), goal=Goal(reach="flag"))
+    walled, clear = first_life(level, AHEAD), first_life(replace(level, walls=()), AHEAD)
+    assert walled["meet_goal"] < 0.5 < clear["meet_goal"] == 1
+    assert walled["approach_flag"] < 0.1 < 0.9 < clear["approach_flag"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "best_first"),
+    [
+        (Goal(reach="flag"), (AHEAD, brain(drive={"bias": 0.5}), brain(drive={"bias": 0.1}), IDLE)),
+        (Goal(keep_away=15), (IDLE, brain(drive={"bias": 0.07}), brain(drive={"bias": 0.14}))),
+        (Goal(hits=12), (GUNNER, brain(drive={"bias": 0.1}), BACK)),
+    ],
+)
+def test_the_goal_pays_in_full_for_passing_and_in_part_for_coming_close(goal, best_first):
+    level = replace(FLAG, goal=goal, enemies=TARGET.enemies * (not goal.reach))
+    scores = [first_life(level, genome)["meet_goal"] for genome in best_first]
+    assert scores == sorted(set(scores), reverse=True)
+    assert (scores[0], scores[1] <= 0.5) == (1, True)

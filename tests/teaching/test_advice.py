@@ -238,7 +238,7 @@ def test_advice_survives_saving_and_evolves_like_other_genes(tmp_path):
 
 
 def test_mutation_reverses_and_silences_a_rule_but_never_leaves_it_half_on():
-    population = Trainer(Library().level("wall"), settings=Settings(pattern_mutation=0, reverse=0)).population
+    population = Trainer(Library().level("wall"), settings=Settings(pattern_mutation=0)).population
     genome = compile_advice("if on_target > 0 then output left 1", "nero")
     children = [population.mutant(genome) for _ in range(300)]
     turns = np.array(

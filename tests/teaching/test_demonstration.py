@@ -199,7 +199,7 @@ def test_undo_takes_a_lesson_back_and_a_failed_one_changes_nothing(idle_trainer,
     snapshot = idle_trainer.snapshot()
     with pytest.raises(NeroError, match="no saved or shipped recording"):
         idle_trainer.teach(Lesson(("approach",), recordings=("missing",)))
-    assert all(a is b for a, b in zip(snapshot.genomes, idle_trainer.population.genomes, strict=True))
+    assert all(a is b for a, b in zip(snapshot.learned.genomes, idle_trainer.population.genomes, strict=True))
     idle_trainer.teach(Lesson(recordings=(seeking.name,)))
     idle_trainer.run(10)
     idle_trainer.restore(snapshot)

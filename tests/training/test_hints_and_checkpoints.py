@@ -2,13 +2,15 @@ from itertools import pairwise
 
 import pytest
 
-from nero.arena.level import Enemy, Flag, Goal, Level, Rewards
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Wall
 from nero.files.library import Library
 from nero.scoring.hints import hints
+from nero.scoring.weights import sliders_in_force
 from nero.training.checkpoints import INTERVAL, MAX_CHECKPOINTS, Checkpoints
 from nero.training.trainer import Trainer
 
 TO_FLAG = {"rewards": Rewards(approach_flag=1), "flags": (Flag((135, 60)),)}  # 105 from the factory.
+UNTAUGHT = TO_FLAG | {"rewards": Rewards(approach_flag=1, meet_goal=0)}
 TARGET = (Enemy("target", (80, 60)),)
 
 
@@ -22,8 +24,17 @@ TARGET = (Enemy("target", (80, 60)),)
         (Level(**TO_FLAG, goal=Goal(reach="flag"), lifetime=9), "lifetime is too short"),
         (Level(**TO_FLAG, goal=Goal(reach="flag", seconds=9), lifetime=20), "time limit is too short"),
         (Level(**TO_FLAG, goal=Goal(reach="enemy")), "there is none"),
-        (Level(**TO_FLAG, goal=Goal(reach="enemy"), enemies=TARGET), "Raise Approach enemy"),
-        (Level(**TO_FLAG, goal=Goal(hits=1), enemies=TARGET), "Raise Hit target"),
+        (Level(**TO_FLAG, goal=Goal(reach="enemy"), enemies=TARGET), "resting, because Approach flag"),
+        (Level(**UNTAUGHT, goal=Goal(reach="enemy"), enemies=TARGET), "Raise Approach enemy"),
+        (Level(**UNTAUGHT, goal=Goal(hits=1), enemies=TARGET), "Raise Hit target"),
+        (
+            Level(**TO_FLAG, goal=Goal(reach="flag"), walls=(Wall((132, 0), (132, 120)),)),
+            "Walls shut the flag",
+        ),
+        (
+            Level(**TO_FLAG, goal=Goal(reach="flag"), walls=(Wall((60, 0), (60, 110)),), lifetime=12),
+            "too short",
+        ),
     ],
 )
 def test_a_set_up_that_cannot_teach_gets_one_hint(level, words):
@@ -43,6 +54,12 @@ def test_hints_advise_only_what_the_player_may_do(goal, enemies):
 @pytest.mark.parametrize("name", ["seek", "rover", "wall"])
 def test_a_sound_drill_gets_none(name):
     assert hints(Library().level(name)) == []
+
+
+def test_avoid_fire_is_in_force_with_friendly_fire_and_no_guns():
+    level = Level(rewards=Rewards(avoid_fire=1), friendly_fire=True)
+    assert hints(level) == []
+    assert sliders_in_force(level)["avoid_fire"] == 1
 
 
 def test_checkpoints_stay_bounded_span_the_run_and_keep_the_moment_before_a_change():

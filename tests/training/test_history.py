@@ -60,3 +60,13 @@ def test_edits_are_put_into_words(edit, text):
 def test_every_field_of_a_level_has_words():
     told_apart = {"name", "walls", "flags", "enemies", "rewards"}
     assert told_apart | set(history._EDIT_WORDS) == set(Level.__struct_fields__)
+
+
+def test_a_point_is_the_mean_of_the_time_that_it_stands_for():
+    record = history.History(Level())
+    for second in range(1, 8 * history.MAX_SAMPLES + 1):
+        in_step_with_rounds = float(second % 8 == 0)
+        record.add_sample(
+            history.Sample(second, in_step_with_rounds, (in_step_with_rounds,), {0: 1}, 0, 0, (), 0, 0)
+        )
+    assert {(sample.pass_rate, *sample.components) for sample in record.samples} == {(1 / 8, 1 / 8)}

@@ -9,6 +9,7 @@ from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.evolution.genome import FIRST_OUTPUT, check_genome
+from nero.evolution.methods import METHODS
 from nero.evolution.settings import PAPER, Settings
 from nero.files.teams import read_team, write_team
 from nero.scoring.exam import examine
@@ -28,7 +29,7 @@ BUSY = replace(
     walls=(Wall((55, 50), (55, 70)),),
     enemies=(Enemy("turret", (70, 80), 225), Enemy("rover", (70, 40), route="circle")),
 )
-NO_BREEDING = Settings(minimum_age=0.5, patient_age=0.5, young_share=0.01, settled_share=0.01)  # For a while.
+NO_BREEDING = Settings(minimum_age=0.5, young_share=0.01)  # For a while.
 MIXED = Team("Mixed", (brain(), homing("enemy"), brain(), brain(turn={"bias": 9})))
 
 
@@ -97,19 +98,17 @@ def test_a_step_is_one_tick():
 
 @pytest.mark.parametrize(("young_share", "age"), [(0.5, 1.0), (0.2, 1.0), (0.3, 0.5)])
 def test_the_law_of_eligibility_sets_the_pace_and_the_share_of_the_young(young_share, age):
-    settings = replace(
-        PAPER, young_share=young_share, settled_share=young_share, minimum_age=age, patient_age=age
-    )
+    settings = replace(PAPER, young_share=young_share, minimum_age=age)
     trainer = trained(replace(SEEK, goal=None), 3 * LIFE, settings=settings)
     before = trainer.births
     trainer.run(4 * LIFE)
-    assert trainer.births - before == pytest.approx(4 * 50 * young_share / age, abs=1)
-    assert ranks(trainer).count(None) == pytest.approx(50 * young_share, abs=2)
+    assert trainer.births - before == pytest.approx(4 * 50 * young_share / age, rel=0.05)
+    assert ranks(trainer).count(None) == pytest.approx(50 * young_share, abs=3)
 
 
 def test_silent_sensors_get_no_links_until_they_wake():
     def heard():
-        sources = np.concatenate(trainer.team("").brains)["source"]
+        sources = np.concatenate(trainer.population.genomes)["source"]
         return {STANDARD.input_names[source].split("_")[0] for source in sources[sources < FIRST_OUTPUT]}
 
     trainer = trained(SEEK, MINUTE, settings=Settings(add_link=1))
@@ -122,9 +121,7 @@ def test_silent_sensors_get_no_links_until_they_wake():
 
 def test_spare_brains_take_turns():
     level = replace(SEEK, goal=None)
-    trainer = Trainer(
-        level, robots=4, settings=replace(NO_BREEDING, spare_brains=6, minimum_age=5, patient_age=5)
-    )
+    trainer = Trainer(level, robots=4, settings=replace(NO_BREEDING, spare_brains=6, minimum_age=5))
     turns = []
     for _ in range(6):
         turns += trainer.world.robots["brain"][:4].tolist()
@@ -140,19 +137,19 @@ def test_a_team_with_more_brains_than_there_are_robots_loses_none():
     assert trainer.births and len(trainer.team("").brains) == 80
 
 
-def test_a_large_team_breeds_in_broods_and_learns():
+def test_a_large_team_learns():
     trainer = trained(SEEK, 2 * MINUTE, robots=200)
-    assert trainer.births % 4 == 0
     assert examine(trainer.team(""), SEEK).passed >= 160
 
 
 def test_a_slider_re_ranks_everybody_at_once():
-    trainer = trained(SEEK, LIFE, MIXED, robots=4, settings=NO_BREEDING)
-    assert (ranks(trainer)[1], trainer.passing) == (1, 1)
+    trainer = trained(SEEK, 2 * LIFE, MIXED, robots=4, settings=NO_BREEDING)
+    assert ranks(trainer)[1] == 1
     assert genes(trainer.team("").brains[:1]) == genes(MIXED.brains[1:2])
     trainer.edit(replace(SEEK, rewards=Rewards(approach_enemy=-1)))
-    assert (ranks(trainer)[1], trainer.passing) == (4, 1)
+    assert ranks(trainer)[1] == 4
     assert trainer.report(1).contributions[0] < 0
+    assert genes(MIXED.brains[1:2])[0] not in genes(trainer.team("").brains)
 
 
 def test_sliders_moved_before_the_start_are_in_force():
@@ -164,7 +161,9 @@ def test_sliders_moved_before_the_start_are_in_force():
 
 
 @pytest.mark.parametrize(
-    "edit", [{"lifetime": 12}, {"enemies": ()}, {"factory": (90, 90)}, {"walls": BUSY.walls}], ids=str
+    "edit",
+    [{"lifetime": 12}, {"enemies": BUSY.enemies}, {"factory": (90, 90)}, {"walls": BUSY.walls}],
+    ids=str,
 )
 def test_an_edit_leaves_no_stale_score_to_breed_by(edit):
     trainer = trained(SEEK, MINUTE)
@@ -187,25 +186,52 @@ def test_an_edit_forgets_how_near_a_robot_once_came():
     assert trainer.frame().figures["life"].tolist() == lives
 
 
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     "level",
-    [Level(), replace(SEEK, enemies=()), replace(SEEK, rewards=Rewards(-1, -1, -1, -1, -1, -1, 1, 1))],
-    ids=["no sliders", "no enemy", "negative"],
+    [
+        Level(),
+        replace(SEEK, enemies=()),
+        replace(SEEK, rewards=Rewards(meet_goal=0)),
+        Level(rewards=Rewards(avoid_fire=1, approach_flag=1), vary=Variation(walls=2)),
+        Level(rewards=Rewards(hit_target=1), enemies=(replace(SEEK.enemies[0], armoured=True),)),
+    ],
+    ids=["no sliders", "no enemy", "goal off", "idle sliders", "nothing to earn"],
 )
-def test_breeding_goes_on_with_nothing_to_go_by(level):
-    trainer = trained(level, 3 * LIFE, robots=10)
+def test_nobody_is_replaced_while_nothing_ranks_the_brains(level, method):
+    team = Trainer(SEEK, robots=10).team("")
+    trainer = trained(level, 4 * LIFE, team, robots=10, settings=Settings(method=method))
+    assert trainer.births == 0
+    assert genes(trainer.team("").brains) == genes(team.brains)
+
+
+def test_breeding_goes_on_with_every_slider_against():
+    trainer = trained(replace(SEEK, rewards=Rewards(-1, -1, -1, -1, -1, -1, 1, 1)), 3 * LIFE, robots=10)
     assert trainer.births > 0
     assert np.isfinite([sample.components for sample in trainer.history.samples]).all()
     check_team(trainer)
 
 
+def test_lives_that_an_edit_spoiled_run_on_until_the_edits_pause():
+    trainer = trained(replace(SEEK, lifetime=30), SECOND, MIXED, robots=4, settings=NO_BREEDING)
+    lives = trainer.frame().figures["life"][:4]
+    for y in range(61, 70):
+        trainer.edit(replace(trainer.level, enemies=(Enemy("target", (150, y)),)))
+        trainer.run(SECOND // 2)
+    assert (trainer.frame().figures["life"][:4] == lives).all()
+    trainer.run(2 * SECOND)
+    assert (trainer.frame().figures["life"][:4] == lives + 1).all()
+
+
 def test_smite_replaces_a_brain_and_marks_down_its_kin():
-    team = Team("Twins", (homing("enemy"), homing("enemy"), brain(), brain(), brain()))
-    trainer = trained(replace(SEEK, rewards=Rewards()), LIFE, team, robots=5, settings=NO_BREEDING)
+    team = Team("Twins", (homing("enemy"), homing("enemy", fire={"bias": 1}), brain(), brain(), brain()))
+    trainer = trained(SEEK, LIFE, team, robots=5, settings=NO_BREEDING)
     serial = trainer.report(0).serial
+    assert max(ranks(trainer)[:2]) == 2
     trainer.smite(0)
     assert trainer.report(0).serial > serial
-    assert ranks(trainer) == [None, 4, 1, 1, 1]
+    assert (ranks(trainer)[:2], trainer.report(0).in_team) == ([None, 4], False)
+    assert team.brains[0].tolist() not in genes(trainer.team("").brains)
     with pytest.raises(NeroError, match="not one of the trainees"):
         trainer.smite(5)
 
@@ -224,11 +250,10 @@ def test_a_milestone_keeps_the_best_and_brings_their_offspring_back():
     assert genes(trainer.team("").milestones) == genes(trainer.team("").brains[:MILESTONE_BRAINS])
 
     def heirs(share):  # Nothing else can link a flag sensor in a level with no flags.
-        team = Team("Heirs", (brain(),) * 10, milestones=(homing("flag"),))
-        brains = (
-            trained(SEEK, 3 * LIFE, team, robots=10, settings=Settings(milestone_share=share)).team("").brains
-        )
-        return sum(STANDARD.input_names.index("flag_left") in genome["source"] for genome in brains)
+        team = Team("Heirs", Trainer(SEEK, robots=10).team("").brains, milestones=(homing("flag"),))
+        trainer = trained(SEEK, 3 * LIFE, team, robots=10, settings=Settings(milestone_share=share))
+        flag = STANDARD.input_names.index("flag_left")
+        return sum(flag in genome["source"] for genome in trainer.population.genomes)
 
     assert heirs(0) == 0 < heirs(1)
 
@@ -246,7 +271,7 @@ def test_going_back_undoes_edits_tools_and_training():
         team = trainer.team("")
         assert (trainer.passing, team.level, team.milestones, team.trained_seconds) == expected
         assert sorted(genes(team.brains)) == brains
-        assert genes(trainer.world.networks.genomes) == genes(snapshot.genomes)
+        assert genes(trainer.world.networks.genomes) == genes(snapshot.learned.genomes)
         assert len(trainer.frame().figures) == 51
 
 

@@ -86,7 +86,9 @@ class Recorder:
         action = robot["drive"], robot["turn"], 1.0 if fire else -1.0
         self._lives[-1].append(np.append(world.inputs(DRIVER), action).round(DECIMALS))
         self.ticks += 1
-        if asks_to_reach(goal) and achieved(goal, robot):
+        if asks_to_reach(goal) and achieved(
+            goal, robot, world.robots[world.crew_size :], world.flags, world.terrain
+        ):
             mark_arrival(robot)
         elif self.life_left > 0:
             return False

@@ -107,7 +107,7 @@ class StartOver(Dialog):
         def again() -> None:
             self._begin(self._campaign.arriving_team(self._mission))
 
-        tip = "Begin again with the team that won the mission before."
+        tip = "Begin again with the team that this mission begins with."
         self.button("Start over", partial(self.finish, again), tip, "primary")
         self.cancel_button()
         recruit = partial(self.finish, partial(self._begin, None))

@@ -17,7 +17,8 @@ class MissionSession(Session):
         self, app: App, campaign: Campaign, mission: Mission, team: Team | None, level: Level | None
     ) -> None:
         """With no level, the team returns to its last drill."""
-        started = start_session(app, team, level)
+        level = level or (team and team.level) or mission.level
+        started = start_session(app, team, mission.admitted(level))
         super().__init__(app, started.trainer, started.name)
         self.campaign, self.mission = campaign, mission
         self.autosave.path = campaign.left_path(mission)
@@ -35,6 +36,9 @@ class MissionSession(Session):
     def forget_changes(self) -> None:
         """The mission goes on from its autosave, so that outlives leaving and a save to the barracks."""
         self.unsaved = False
+
+    def admitted(self, level: Level) -> Level:
+        return self.mission.admitted(level)
 
     def edit(self, level: Level, gesture: str = "") -> None:
         if not self.mission.permits(level):

@@ -30,12 +30,14 @@ class Slider(Control):
         step: float,
         default: float,
         show: Callable[[float], str] = "{:g}".format,
+        idle: Callable[[], str] = str,
     ) -> None:
+        """While `idle` gives a word for why the slider has no effect, that is shown, and the bar is grey."""
         super().__init__(screen, box, text, f"{tip}\nDouble-click resets it to {show(default)}.")
         self.value, self._change, self._show = value, change, show
         self.span, self._step, self._default = span, step, default
         self.track = Box(box.x, box.bottom - 11, box.w, 6)
-        self._dragging = False
+        self._idle, self._dragging = idle, False
 
     def x_of(self, value: float) -> int:
         low, high = self.span
@@ -79,7 +81,9 @@ class Slider(Control):
         words = Box(self.box.x, track.y - 24, self.box.w, 20)
         painter.text(words, self.caption)
         figure_colour = theme.TEXT if not signed else colour if value else theme.MUTED
-        painter.text(words, self._show(value), figure_colour, bold=True, align="right")
+        if idle := self._idle():
+            colour, figure_colour = theme.FAINT, theme.MUTED
+        painter.text(words, idle or self._show(value), figure_colour, bold=True, align="right")
         painter.box(track, theme.HOVERED if self.under_pointer else theme.RAISED, 3)
         thumb, origin = self.x_of(value), self.x_of(0) if signed else track.x
         painter.box(Box(min(thumb, origin), track.y, abs(thumb - origin), track.h), colour, 3)

@@ -14,6 +14,7 @@ from PIL import Image
 
 from nero.files.disk import write_atomically
 from nero.scoring.rewards import COMPONENTS
+from nero.scoring.weights import sliders_in_force
 from nero.training.history import Sample
 from nero.training.trainer import Trainer
 from nero.ui.app import App
@@ -193,7 +194,7 @@ def _live_chart(screen: Screen, box: Box, session: Session, chart: Chart, tip: s
 def chart_strip(screen: Screen, box: Box, session: Session) -> None:
     def draw_progress(painter: Painter, area: Box) -> None:
         """With no goal to pass, the reward that counts most stands in."""
-        weights = [abs(getattr(session.level.rewards, component.name)) for component in COMPONENTS]
+        weights = [abs(weight) for weight in sliders_in_force(session.level).values()]
         series = PASS_RATE if session.level.goal else REWARDS[weights.index(max(weights))]
         draw_series(painter, area, session.trainer, series)
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from nero.arena.level import MIN_LIFETIME, Level, Variation
-from nero.scoring.rewards import COMPONENTS, Component
+from nero.arena.level import MIN_LIFETIME, Level, Rewards, Variation
+from nero.scoring.rewards import COMPONENTS, MEET, Component
+from nero.scoring.weights import goal_dispute
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices
@@ -16,7 +17,7 @@ from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Heading, Label
 from nero.ui.training.session import Session
 
-SIGNED, PENALTIES = COMPONENTS[:6], COMPONENTS[6:]
+SIGNED, PENALTIES = COMPONENTS[:6], COMPONENTS[6:MEET]
 LONGEST_LIFETIME = 60  # Of the sliders. Level files may go further.
 _DISTANCES = {
     "enemy_distance": ("From the enemy", "Approach enemy"),
@@ -44,7 +45,17 @@ def _rewards_slider(
     def change(value: float) -> None:
         session.edit(replace(session.level, rewards=replace(session.level.rewards, **{field: value})), field)
 
-    Slider(screen, box, text, lambda: getattr(session.level.rewards, field), change, tip, default=0, **style)
+    default = getattr(Rewards(), field)
+    Slider(
+        screen,
+        box,
+        text,
+        lambda: getattr(session.level.rewards, field),
+        change,
+        tip,
+        default=default,
+        **style,
+    )
 
 
 def reward_slider(screen: Screen, box: Box, session: Session, component: Component) -> None:
@@ -60,6 +71,17 @@ def reward_slider(screen: Screen, box: Box, session: Session, component: Compone
         step=0.05,
         show=_strength,
     )
+
+
+def goal_slider(screen: Screen, box: Box, session: Session) -> None:
+    def idle() -> str:
+        if session.admitted(Level()) != Level():
+            return "locked"
+        return "no goal" if session.level.goal is None else "resting" * bool(goal_dispute(session.level))
+
+    name, label, help = COMPONENTS[MEET]
+    tip = f"{help}. It rests while the other sliders ask for something else."
+    _rewards_slider(screen, box, session, name, label, tip, span=(0, 1), step=0.05, show=_strength, idle=idle)
 
 
 def lifetime_slider(screen: Screen, box: Box, session: Session) -> None:
@@ -126,6 +148,7 @@ class MoreRewardsDialog(Dialog):
 
 def move_to_level(session: Session, level: Level) -> None:
     """A level comes with sliders of its own, which replace the player's only if the player says so."""
+    level = session.admitted(level)
     if level.rewards == session.level.rewards:
         if level.lifetime != session.level.lifetime:
             session.app.toast(f"Lifetime is now {level.lifetime:g} s, as this level has it.")

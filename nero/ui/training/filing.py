@@ -56,6 +56,8 @@ def watch_plan(screen: Workbench) -> None:
     def start(path: Path) -> None:
         run = PlanRun(with_seed(read_plan(path)), library=app.library)
         screen.switch_to(Session(app, run.trainer, app.library.free_team_name(run.plan.name), run))
+        if run.plan.migration_note:
+            app.toast(run.plan.migration_note)
 
     text = "A plan trains a team by itself, stage by stage. Change anything to take over."
     rows = [Row(path, name, "built in") for name, path in shipped_plans().items()]

@@ -35,9 +35,7 @@ class GoalDialog(Dialog):
     """The conditions are kept here as well as in the level, which has no goal while all of them are off."""
 
     def __init__(self, session: Session) -> None:
-        text = (
-            "The goal measures progress; only the rewards teach. A robot passes if it meets every condition."
-        )
+        text = "A robot passes if it meets every condition. The Meet goal slider rewards it for that."
         super().__init__(session.app, "Goal", text)
         self._session = session
         self._fields = asdict(session.level.goal or Goal(reach="flag"))

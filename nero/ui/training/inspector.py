@@ -1,8 +1,9 @@
 """The panel for a selected trainee: its rank, its brain at work, and the tools that act on it."""
 
 from nero.evolution.genome import hidden_nodes
+from nero.evolution.learner import BrainReport
 from nero.scoring.rewards import COMPONENTS
-from nero.training.standings import BrainReport
+from nero.scoring.weights import sliders_in_force
 from nero.ui.field.art import species_colour
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
@@ -17,7 +18,7 @@ from nero.ui.training.session import Session
 
 _REDRAWS_PER_SECOND = 15
 _REASONS, _REASON_HEIGHT = 4, 20  # The rewards that weigh most.
-_FULL_BAR = 2.0  # Of a z-score times its slider.
+_FULL_BAR = 2.0  # Of fitness, in deviations.
 
 
 class Inspector:
@@ -86,8 +87,11 @@ class Inspector:
         heading = box.cut_top(20, 0)
         painter.dot(heading.cut_left(10, 6).center, 5, species_colour(report.species))
         painter.text(heading, f"ROBOT {report.serial}", theme.MUTED, 11, bold=True)
-        rank = f"Rank {report.rank} of {size}" if report.rank else "Too young to rank"
-        painter.text(box.cut_top(24, 0), rank, size=16, bold=True)
+        standing = ("In the team", theme.GOOD) if report.in_team else ("On trial", theme.MUTED)
+        row = box.cut_top(24, 0)
+        painter.text(row, *standing, 12, align="right")
+        rank = f"Rank {report.rank} of {size}" if report.rank else "Not ranked yet"
+        painter.text(row, rank, size=16, bold=True)
         facts = (
             counted(report.lives, "life", "lives"),
             f"{len(hidden_nodes(report.genome))} hidden",
@@ -107,10 +111,8 @@ class Inspector:
         return self._diagram.name_at((x - box.x, y - box.y), activity) if self._diagram else ""
 
     def _draw_reasons(self, painter: Painter, box: Box) -> None:
-        rewards, contributions = self._session.level.rewards, self._report.contributions
-        rows = [
-            (c, share) for c, share in zip(COMPONENTS, contributions, strict=True) if getattr(rewards, c.name)
-        ]
+        sliders, contributions = sliders_in_force(self._session.level), self._report.contributions
+        rows = [(c, share) for c, share in zip(COMPONENTS, contributions, strict=True) if sliders[c.name]]
         weightiest = sorted(rows, key=lambda row: -abs(row[1]))[:_REASONS]
         if not rows:
             painter.paragraph(box, "No reward is set, so all rank alike.", size=12)

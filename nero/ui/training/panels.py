@@ -25,6 +25,7 @@ from nero.ui.training.keeping import save_team
 from nero.ui.training.session import Session
 from nero.ui.training.workbench import Workbench
 
+_TEAM_TIP = "Proven brains. A saved team is made of these, with copies to fill it. The others are on trial."
 _FIRST_STEPS = (
     "Robots begin with random brains. Those that earn the most reward breed, and replace the worst.\n"
     "Move a slider or place something to change the lesson. Click a robot to see it think."
@@ -75,9 +76,10 @@ def side_bar(screen: Workbench, box: Box, teaching: list[Command], withheld: fro
     heading = box.cut_top(20, 4)
     Heading(screen, heading, "Rewards", "What the robots are bred for. A change re-ranks everybody at once.")
     Label(screen, heading, "punish · reward", theme.MUTED, size=11, align="right")
-    spacing = min(10, max(0, (box.h - 545) // 11))
+    spacing = min(10, max(0, (box.h - 581) // 10))
     for component in drill.SIGNED:
         drill.reward_slider(screen, box.cut_top(SLIDER_HEIGHT, spacing), session, component)
+    drill.goal_slider(screen, box.cut_top(SLIDER_HEIGHT, spacing), session)
     drill.lifetime_slider(screen, box.cut_top(SLIDER_HEIGHT, 6), session)
     Button(
         screen,
@@ -165,6 +167,7 @@ def overview(screen: Workbench, box: Box) -> None:
             lambda: f"{trainer.births:,}",
             "Children that have replaced a poor brain in this sitting.",
         ),
+        ("In the team", lambda: str(trainer.learner.members), _TEAM_TIP),
         ("Lives judged", lambda: f"{trainer.evaluations:,}", "Lives that have ended with a score."),
         ("Milestone brains", lambda: str(len(trainer.milestones)), "Brains kept aside by Milestone."),
     ):

@@ -118,7 +118,7 @@ class TrainingScreen(Workbench):
             stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
             return stage + describe_goal(trainer.level)
 
-        tip = "Robots whose last whole life met the goal. Newborns have had none, so an exam counts more."
+        tip = "How many of the team would pass an exam now. Brains that are still on trial are not counted."
         widest = self.app.painter.text_width(" / ".join([str(trainer.population_size)] * 2), bold=True)
         Label(self, row.cut_right(widest + theme.GAP), count, theme.GOOD, bold=True, align="right", tip=tip)
         Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)

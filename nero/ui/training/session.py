@@ -101,9 +101,13 @@ class Session:
     def touch(self) -> None:
         self.unsaved = self._autosave_stale = True
 
+    def admitted(self, level: Level) -> Level:
+        """The level as the player may have it."""
+        return level
+
     def edit(self, level: Level, gesture: str = "") -> None:
         """Edits that name the same gesture, with no new click between them, are undone together."""
-        before, key = self.level, gesture and (gesture, self.app.clicks)
+        level, before, key = self.admitted(level), self.level, gesture and (gesture, self.app.clicks)
         if level == before:
             return
         if key and key == self._gesture:

@@ -1,0 +1,219 @@
+"""A learner is told score records, and asked for brains to try. It never sees where they are tried."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nero.chance import Rng
+from nero.evolution import election, scoreboard
+from nero.evolution.genome import Genome
+from nero.evolution.luck import ease_of_starts
+from nero.evolution.methods import METHODS
+from nero.evolution.population import Population, Scores
+from nero.evolution.scoreboard import Scoreboard
+from nero.evolution.settings import Settings
+from nero.evolution.wiring import Wiring
+from nero.jit import Floats, Ints, Records
+
+# What is left after a lifetime: of a component's remembered spread, and of the weight of a life on duty.
+SPREAD_KEPT, DUTY_KEPT = 0.95, 0.7
+SLOWEST_PACE = 0.05  # Of the law of eligibility's.
+TENURE = 12.0  # Lifetimes of success after a change, until the team is as hard to join as it can be.
+UNGRADED_SUCCESS = 0.5  # Where nothing says whether a life passed.
+SMITE_KIN_SHARE = 0.2
+SMITE_HANDICAP = 2.0  # In deviations, for the closest relative.
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that a learner knows of what its brains are for."""
+
+    wiring: Wiring
+    weights: Floats  # Of each component of the scores.
+    graded: bool  # Whether the lives that pass are those that do what the weights ask.
+
+
+@dataclass(frozen=True, eq=False)
+class BrainReport:
+    serial: int
+    rank: int | None  # 1 is the best; None while too young to judge.
+    species: int
+    lives: int
+    genome: Genome
+    contributions: tuple[float, ...]  # To its fitness, by component.
+    in_team: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Memento:
+    genomes: tuple[Genome, ...]
+    milestones: tuple[Genome, ...]
+    board: Scoreboard
+    team: Ints
+
+
+class Learner:
+    """Times are in lifetimes."""
+
+    def __init__(
+        self, size: int, task: Task, settings: Settings, rng: Rng, founders: Sequence[Genome] = ()
+    ) -> None:
+        """The `founders` are the team until others have proved better. Without any, brains are random."""
+        first = founders or METHODS[settings.method].founders(size, task.wiring, settings, rng)
+        self.population = Population(size, task.wiring, settings, rng, first)
+        self.task, self.births = task, 0
+        self._board = scoreboard.make_scoreboard(size)
+        self._team = np.arange(size)  # The slot that holds each place.
+        self._due = 0.0  # Births.
+        self._founding = bool(founders)  # Nothing has changed since they came, so they have tenure.
+        self._success_time = self._since_judging = self._since_election = 0.0
+        if founders:  # Of those that are alike, one stands for all, and the others are free to be replaced.
+            slots: dict[object, int] = {}
+            holders = [slots.setdefault(tuple(brain.tolist()), slot) for slot, brain in enumerate(founders)]
+            self._seat(np.resize(holders, size))
+
+    @property
+    def team(self) -> tuple[Genome, ...]:
+        """The proven brains, best first, repeated until there are as many as in the population."""
+        return tuple(self.population.genomes[slot] for slot in self._team.tolist())
+
+    @property
+    def members(self) -> int:
+        """The different brains in the team."""
+        return int(np.count_nonzero(self._board.scores["places"]))
+
+    @property
+    def pass_rate(self) -> float:
+        return election.pass_rate(self._board)
+
+    def start_ease(self) -> Floats:
+        """What each feature of a start adds to fitness, for an evaluator to pick hard starts by."""
+        return ease_of_starts(self._board.luck, self._board.gauges[0]["worths"])
+
+    def tell(self, records: Records, elapsed: float) -> None:
+        """Take in the records of the time that has `elapsed` since the last call."""
+        settings = self.population.settings
+        scoreboard.enter(self._board, records, len(self.task.weights), self.population.packed)
+        self._since_judging += elapsed
+        self._since_election += elapsed
+        pace = max((1 + self._success_time / settings.settling) ** -2, SLOWEST_PACE)
+        self._due += elapsed * pace * len(self._team) * settings.young_share / settings.minimum_age
+
+    def ask(self) -> list[int]:
+        """Breed the children that are due, and return their slots. None, while nothing ranks the brains."""
+        method, size, scores = METHODS[self.population.settings.method], len(self._team), self._board.scores
+        if self._due < max(method.turnover * size, 1):
+            return []
+        if method.turnover:
+            if not scores["lives"].all():
+                return []
+            self.hold_election()
+        due, self._due = int(self._due), self._due % 1
+        if self._judge() < (size if method.turnover else max(2, size // 4)):
+            return []
+        protected = scores["on_duty"] | (scores["places"] > 0)
+        slots = method.breed(self.population, Scores(self._board.fitness, scores["parts"], protected), due)
+        for slot in slots:
+            scoreboard.clear(self._board, slot)
+        self.births += len(slots)
+        return slots
+
+    def hold_election(self) -> None:
+        """Call often, such as every tenth of a lifetime."""
+        elapsed, self._since_election = self._since_election, 0.0
+        election.fade(self._board, DUTY_KEPT**elapsed)
+        success = self.pass_rate**3 if self.task.graded else UNGRADED_SUCCESS
+        self._success_time += success * elapsed
+        if self._judge():
+            tenure = 1.0 if self._founding else min(self._success_time / TENURE, 1.0)
+            election.elect(self._board, self._team, success * tenure, float(self.population.settings.caution))
+
+    def new_start(self) -> None:
+        """From here on everybody is tried from another start, which may be easier or harder."""
+        self._judge()
+        scoreboard.bank(self._board, self.population.settings.forgetting)
+
+    def follow(self, task: Task, forget: bool = False) -> None:
+        """Take in any change by the player. With `forget`, the scores so far no longer hold."""
+        self.task, self.population.wiring, self._success_time = task, task.wiring, 0.0
+        self._founding = False
+        places = self._board.scores["places"].copy()
+        if forget:
+            self._board = scoreboard.make_scoreboard(len(self._team))
+            self._board.scores["places"] = places
+        self.hold_election()
+        election.fade(self._board, float(np.minimum(places, self._board.scores["places"]).mean()))
+
+    def put(self, newborns: Mapping[int, Genome]) -> None:
+        """Brains that did not come from breeding. Each takes over its slot's places in the team."""
+        for slot, genome in newborns.items():
+            self.population.put(slot, genome)
+            scoreboard.clear(self._board, slot)
+        self.population.settle_species()
+
+    def revise(self, slot: int, genome: Genome) -> None:
+        """A brain has learned in life, so its record no longer holds."""
+        self.population.revise(slot, genome)
+        scoreboard.clear(self._board, slot)
+
+    def smite(self, slot: int) -> Genome:
+        """Dismiss a brain and mark down its close kin. Returns a mutant of the best other, to put there."""
+        kin = self.population.nearest(slot, max(1, round(SMITE_KIN_SHARE * len(self._team))))
+        self._board.scores["handicap"][kin] += SMITE_HANDICAP * np.linspace(1, 0.5, len(kin))
+        ranking = [other for other in self.ranking() if other != slot]
+        parent = next((other for other in ranking if other not in kin), ranking[0])
+        if self._board.scores["places"][slot]:
+            others = self._team[self._team != slot]
+            self._seat(np.resize(others if len(others) else parent, len(self._team)))
+        return self.population.mutant(self.population.genomes[parent])
+
+    def converge(self, slot: int) -> dict[int, Genome]:
+        """Make one brain the team. Returns close mutants of it, to put in the other slots."""
+        self._seat(np.full(len(self._team), slot))
+        others = (other for other in range(len(self._team)) if other != slot)
+        return {other: self.population.mutant(self.population.genomes[slot], gently=True) for other in others}
+
+    def ranking(self) -> list[int]:
+        """Slots: the team's in its order, and then the others by fitness."""
+        members = self._team[self._board.scores["places"][self._team] > 0].tolist()
+        return list(dict.fromkeys(members + np.argsort(-self._preview().fitness, kind="stable").tolist()))
+
+    def report(self, slot: int) -> BrainReport:
+        board, member = self._preview(), self.population.members[slot]
+        score, young = board.scores[slot], np.isnan(board.fitness[slot])
+        return BrainReport(
+            serial=int(member["serial"]),
+            rank=None if young else 1 + int((board.fitness > board.fitness[slot]).sum()),
+            species=int(member["species"]),
+            lives=int(score["lives"]),
+            genome=self.population.genomes[slot],
+            contributions=tuple((score["parts"][: len(self.task.weights)] * (not young)).tolist()),
+            in_team=bool(score["places"]),
+        )
+
+    def memento(self) -> Memento:
+        population = self.population
+        return Memento(
+            tuple(population.genomes), population.milestones, copy.deepcopy(self._board), self._team.copy()
+        )
+
+    def restore(self, memento: Memento) -> None:
+        self.put(dict(enumerate(memento.genomes)))
+        self.population.milestones = memento.milestones
+        self._board, self._team = copy.deepcopy(memento.board), memento.team.copy()
+        self._board.scores["stretch"] = self._board.scores["on_duty"] = 0
+
+    def _seat(self, team: Ints) -> None:
+        self._team, self._board.scores["places"] = team, np.bincount(team, minlength=len(team))
+
+    def _judge(self) -> int:
+        kept, self._since_judging = SPREAD_KEPT**self._since_judging, 0.0
+        return scoreboard.judge(self._board, self.task.weights, self.population.packed, kept)
+
+    def _preview(self) -> Scoreboard:
+        """A judged copy. Judging updates the spreads, and looking must never change a result."""
+        board = copy.deepcopy(self._board)
+        scoreboard.judge(board, self.task.weights, self.population.packed, 1.0)
+        return board

@@ -1,0 +1,49 @@
+"""Ground that the player wants robots to keep off. Progress is measured along the way round it.
+
+Measured along the shortest way, a swerve would cost progress seconds before it spared any harm.
+"""
+
+import math
+from typing import NamedTuple
+
+from nero.arena.level import Level
+from nero.arena.motion import wrap
+from nero.arena.sensors import EXPOSURE_SLOPE, EXPOSURE_WIDTH
+from nero.arena.terrain import Terrain, cells_across, in_sight, length
+from nero.jit import Floats, Records, kernel
+from nero.scoring.weights import sliders_in_force
+
+TOLL = 3.0  # A unit of such ground counts as this many more.
+BERTH = 2.5  # The margin round a gun's arc, in widths of a line of fire.
+ELBOW_ROOM = 1.25  # Times the distance that the goal says to keep.
+
+
+class Hazards(NamedTuple):
+    gunfire: bool
+    keep_away: float
+
+
+def hazards_in(level: Level) -> Hazards:
+    sliders, goal = sliders_in_force(level), level.goal
+    if goal is None or not sliders["meet_goal"]:
+        return Hazards(sliders["avoid_fire"] > 0, 0.0)
+    return Hazards(sliders["avoid_fire"] > 0 or goal.max_hits_taken is not None, goal.keep_away or 0.0)
+
+
+@kernel
+def mark_tolls(
+    tolls: Floats, cell: float, posts: Records, gun_range: float, keep_away: float, terrain: Terrain
+) -> None:
+    """Set the cells of a grid that are too near enemies which stay put, or under their guns."""
+    rows, columns = tolls.shape
+    for post in posts:
+        arc = post.sweep or math.pi
+        for row in cells_across(post.y, post.y, max(gun_range, ELBOW_ROOM * keep_away), cell, rows):
+            for column in cells_across(post.x, post.x, max(gun_range, ELBOW_ROOM * keep_away), cell, columns):
+                x, y = (column + 0.5) * cell, (row + 0.5) * cell
+                distance = length(x - post.x, y - post.y)
+                bearing = wrap(math.atan2(y - post.y, x - post.x) - post.base_heading)
+                margin = BERTH * (EXPOSURE_WIDTH + EXPOSURE_SLOPE * distance)
+                covered = post.armed and distance < gun_range and (abs(bearing) - arc) * distance < margin
+                if distance < ELBOW_ROOM * keep_away or (covered and in_sight(terrain, post.x, post.y, x, y)):
+                    tolls[row, column] = TOLL

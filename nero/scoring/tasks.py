@@ -1,0 +1,63 @@
+"""What a learner is told of a level: the weights, and which inputs and outputs are live and matter."""
+
+import functools
+
+from nero.arena.level import Level
+from nero.arena.rulebook import rules_named
+from nero.evolution.learner import Task
+from nero.evolution.patterns import Bank, Output, wiring_of
+from nero.evolution.wiring import Wiring
+from nero.scoring.weights import sliders_in_force, weights_for
+
+# A sensor or output that serves none of a drill's topics is wired up less often. The topics are the sliders
+# in force, those that bear on the goal, and "walls" if the level has any.
+IDLE_ODDS = 0.05
+SWITCH_ODDS = 0.4  # Firing and the gate are switches, with less to learn than driving and turning.
+SWITCHES = {"fire": ("hit_target", "spare_friends"), "gate": ("stick_together",)}
+
+
+def task_for(level: Level) -> Task:
+    return Task(wiring_for(level), weights_for(level), graded=sliders_in_force(level)["meet_goal"] > 0)
+
+
+def wiring_for(level: Level) -> Wiring:
+    present = {None: True, "enemy": level.enemies, "flag": level.flags, "gun": level.has_guns}
+    sliders = sliders_in_force(level)
+    topics = {name for name, value in sliders.items() if value}
+    if level.walls or (level.vary and (level.vary.walls or level.vary.maze or level.vary.switchbacks)):
+        topics.add("walls")
+    if (goal := level.goal) and sliders["meet_goal"]:
+        asked = {
+            f"approach_{goal.reach}": goal.reach,
+            "hit_target": goal.hits,
+            "avoid_fire": goal.max_hits_taken is not None or goal.keep_away,
+            "stick_together": goal.together,
+        }
+        topics |= {name for name, value in asked.items() if value}
+    return _wiring(
+        level.rules, frozenset(need for need, there in present.items() if there), frozenset(topics)
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _wiring(rules_name: str, present: frozenset[str | None], topics: frozenset[str]) -> Wiring:
+    def attention(serves: tuple[str, ...]) -> float:
+        return IDLE_ODDS if serves and topics.isdisjoint(serves) else 1.0
+
+    rules = rules_named(rules_name)
+    banks = [
+        Bank(
+            rules.input_names.index(sensor.inputs[0]),
+            attention(sensor.serves),
+            not topics.isdisjoint(sensor.serves),
+            sensor.angles if sensor.kind != "value" else (),
+            tuple(name in sensor.sided for name in sensor.inputs),
+        )
+        for sensor in rules.sensors
+        if sensor.needs in present
+    ]
+    outputs = [
+        Output(SWITCH_ODDS * attention(SWITCHES[name]) if name in SWITCHES else 1.0, name == "turn")
+        for name in rules.output_names
+    ]
+    return wiring_of(banks, outputs)
