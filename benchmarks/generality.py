@@ -77,12 +77,12 @@ def main() -> None:
     parser.add_argument("--presets", default="default,plain")
     parser.add_argument("--peer", metavar="SCRIPT")
     parser.add_argument("--train-on", action="store_true", help="measure what training a saved team on costs")
-    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--seeds", type=int, default=6)
     parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.seeds)
-    for learner in [*args.presets.split(","), *filter(None, [args.peer])]:
+    for learner in filter(None, [*args.presets.split(","), args.peer]):
         runs = [Run(drill, seed, learner) for drill in args.drills for seed in seeds]
         if args.train_on:
             losses = np.array(map_jobs(worst_loss, runs, workers=args.workers))
