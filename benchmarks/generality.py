@@ -98,7 +98,8 @@ def main() -> None:
             print(f"  {Path(drill).stem:20} {figures(rows)}")
         print(f"  {'all':20} {figures(passed)}")
         gap = (live - passed)[:, EXAMS.index(300) :]
-        print(f"  live count less exam: {gap.mean():+.1f}, off by {abs(gap).mean():.1f}", flush=True)
+        if learner != args.peer:
+            print(f"  live count less exam: {gap.mean():+.1f}, off by {abs(gap).mean():.1f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -162,7 +162,8 @@ def detour(trial: Trial) -> Figures:
 
 
 def maze(trial: Trial) -> Figures:
-    team = trial.train(*read_plan("pathfinders").stages)
+    plan = read_plan("pathfinders")
+    team = trial._replace(settings=plan.settings | trial.settings).train(*plan.stages)
     return maze_figures(team, trial.seed)
 
 
@@ -226,6 +227,7 @@ def main() -> None:
     parser.add_argument("--drills", default=",".join(DRILLS))
     parser.add_argument("--presets", default="default,plain,paper")
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--maze-seeds", type=int, default=4, help="each of these runs is long")
     parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--workers", type=int)
@@ -234,7 +236,8 @@ def main() -> None:
     settings = {name: float(value) for name, value in (text.split("=") for text in args.set)}
     for drill in args.drills.split(","):
         for preset in args.presets.split(","):
-            trials = [Trial(drill, args.first_seed + n, preset, settings) for n in range(args.seeds)]
+            seeds = args.maze_seeds if drill == "maze" else args.seeds
+            trials = [Trial(drill, args.first_seed + n, preset, settings) for n in range(seeds)]
             results = map_jobs(run_trial, trials, workers=args.workers, scheduler=args.scheduler)
             print(f"{drill:10} {preset:8} {summary(results)}", flush=True)
 

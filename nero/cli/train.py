@@ -130,7 +130,8 @@ def command(
     _train(run, keeper)
 
     facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
-    size, passing = trainer.population_size, trainer.passing
+    size = trainer.population_size
+    passing = trainer.passing if trainer.seconds >= trainer.level.lifetime else None  # Too soon to say.
     report(
         as_json,
         facts | {"passing": passing, "brains": size, "seed": trainer.seed},

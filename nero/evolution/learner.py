@@ -52,6 +52,8 @@ class Memento:
     milestones: tuple[Genome, ...]
     board: Scoreboard
     team: Ints
+    success_time: float
+    founding: bool
 
 
 class Learner:
@@ -67,7 +69,7 @@ class Learner:
         self._board = scoreboard.make_scoreboard(size)
         self._team = np.arange(size)  # The slot that holds each place.
         self._due = 0.0  # Births.
-        self._founding = bool(founders)  # Nothing has changed since they came, so they have tenure.
+        self._founding = bool(founders)  # They have tenure, until a change in mid-training.
         self._success_time = self._since_judging = self._since_election = 0.0
         if founders:  # Of those that are alike, one stands for all, and the others are free to be replaced.
             slots: dict[object, int] = {}
@@ -138,7 +140,7 @@ class Learner:
     def follow(self, task: Task, forget: bool = False) -> None:
         """Take in any change by the player. With `forget`, the scores so far no longer hold."""
         self.task, self.population.wiring, self._success_time = task, task.wiring, 0.0
-        self._founding = False
+        self._founding &= not self._board.scores["evidence"].any()
         places = self._board.scores["places"].copy()
         if forget:
             self._board = scoreboard.make_scoreboard(len(self._team))
@@ -150,22 +152,24 @@ class Learner:
         """Brains that did not come from breeding. Each takes over its slot's places in the team."""
         for slot, genome in newborns.items():
             self.population.put(slot, genome)
-            scoreboard.clear(self._board, slot)
+        self._clear(list(newborns))
         self.population.settle_species()
 
     def revise(self, slot: int, genome: Genome) -> None:
         """A brain has learned in life, so its record no longer holds."""
         self.population.revise(slot, genome)
-        scoreboard.clear(self._board, slot)
+        self._clear([slot])
 
     def smite(self, slot: int) -> Genome:
         """Dismiss a brain and mark down its close kin. Returns a mutant of the best other, to put there."""
         kin = self.population.nearest(slot, max(1, round(SMITE_KIN_SHARE * len(self._team))))
         self._board.scores["handicap"][kin] += SMITE_HANDICAP * np.linspace(1, 0.5, len(kin))
-        ranking = [other for other in self.ranking() if other != slot]
-        parent = next((other for other in ranking if other not in kin), ranking[0])
-        if self._board.scores["places"][slot]:
-            others = self._team[self._team != slot]
+        links = self.population.genomes[slot].tolist()
+        copies = [other for other, genome in enumerate(self.population.genomes) if genome.tolist() == links]
+        ranking = sorted(self.ranking(), key=lambda other: (other == slot, other in copies, other in kin))
+        parent = ranking[0]
+        if self._board.scores["places"][copies].any():
+            others = self._team[~np.isin(self._team, copies)]
             self._seat(np.resize(others if len(others) else parent, len(self._team)))
         return self.population.mutant(self.population.genomes[parent])
 
@@ -196,14 +200,25 @@ class Learner:
     def memento(self) -> Memento:
         population = self.population
         return Memento(
-            tuple(population.genomes), population.milestones, copy.deepcopy(self._board), self._team.copy()
+            tuple(population.genomes),
+            population.milestones,
+            copy.deepcopy(self._board),
+            self._team.copy(),
+            self._success_time,
+            self._founding,
         )
 
     def restore(self, memento: Memento) -> None:
         self.put(dict(enumerate(memento.genomes)))
         self.population.milestones = memento.milestones
         self._board, self._team = copy.deepcopy(memento.board), memento.team.copy()
+        self._success_time, self._founding = memento.success_time, memento.founding
         self._board.scores["stretch"] = self._board.scores["on_duty"] = 0
+
+    def _clear(self, slots: list[int]) -> None:
+        election.fade(self._board, 1 - int(self._board.scores["places"][slots].sum()) / len(self._team))
+        for slot in slots:
+            scoreboard.clear(self._board, slot)
 
     def _seat(self, team: Ints) -> None:
         self._team, self._board.scores["places"] = team, np.bincount(team, minlength=len(team))

@@ -28,6 +28,7 @@ SCORE = np.dtype(
         ("banked_lives", np.float64),
         ("lives", np.int64),  # Whole ones, since the scores were last wiped.
         ("passes", np.float64),  # The share of its recent whole lives that passed.
+        ("lasts", np.float64),  # The share of a lifetime that they took.
         ("places", np.int64),  # That it holds in the team.
         ("on_duty", np.bool_),  # It began this life as one of the team, so the life is a fair test of that.
         ("handicap", np.float64),  # Taken off its fitness.
@@ -109,10 +110,13 @@ def enter(board: Scoreboard, records: Records, components: int, settings: Record
             score.whole[c] += (record.scores[c] - score.whole[c]) / whole_lives
         score.whole_lives, score.lives = whole_lives, score.lives + 1
         score.passes += (record.passed - score.passes) / min(score.lives, forgetting)
+        usual_length = score.lasts if score.lives > 1 else 1.0
+        score.lasts += (record.lasted - score.lasts) / min(score.lives, forgetting)
         # Other lives would flatter: those that go badly are cut short, and never end.
         if score.on_duty:
             score.on_duty = False
-            gauges.duty_lives, gauges.duty_passes = gauges.duty_lives + 1, gauges.duty_passes + record.passed
+            gauges.duty_lives += usual_length  # Or a brain that is quick would count more often.
+            gauges.duty_passes += usual_length * record.passed
             if known:
                 gauges.noise_lives = min(gauges.noise_lives + 1, NOISE_MEMORY)
                 gauges.noise += (surprise**2 / (known * (known + 1)) - gauges.noise) / gauges.noise_lives
@@ -149,7 +153,7 @@ def judge(board: Scoreboard, weights: Floats, settings: Records, spread_kept: fl
     for i in range(len(scores)):
         score = scores[i]
         board.fitness[i] = math.nan
-        if not size or score.evidence < rates.minimum_age - NO_SPREAD:
+        if not size or max(score.evidence, score.lives) < rates.minimum_age - NO_SPREAD:
             continue
         # A first life counts in full from its start, since its forecast is already a cautious one.
         lives = score.evidence if score.whole_lives + score.banked_lives else 1.0

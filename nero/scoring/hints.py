@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from nero.arena.level import Goal, Level
 from nero.arena.rulebook import rules_named
-from nero.scoring.paths import way_to_walk
+from nero.scoring.paths import can_walk_to
 from nero.scoring.rewards import COMPONENTS
 from nero.scoring.weights import goal_dispute, sliders_in_force
 
@@ -77,10 +77,10 @@ def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]
             yield f"The goal asks robots both to reach an enemy and to keep away from it.{change}"
         if any(enemy.kind in ("rover", "rival") for enemy in level.enemies):
             return  # It may come to them.
-    distance = way_to_walk(level, places) - goal.within
-    if distance == math.inf:
+    if level.walls and not can_walk_to(level, places):
         yield f"Walls shut the {goal.reach} off from the factory." + _advice(may, field="make a gap")
         return
+    distance = min(math.dist(level.factory_centre, place) for place in places) - goal.within
     seconds = math.ceil(distance / rules_named(level.rules).top_speed)
     if seconds > level.lifetime:
         yield f"The lifetime is too short: the {goal.reach} is at least {seconds} s away. Raise Lifetime."

@@ -127,7 +127,7 @@ def _close_stretch(
             lives.rates[component] += tally.sums[component]
             life.totals[component] += tally.sums[component]
             record.scores[component] = life.totals[component] / life.stretch
-        record.scores[MEET] = credit
+        record.scores[MEET], record.lasted = credit, robot.age / asked.lifetime
         for feature in range(START_FEATURES):
             record.start[feature] = life.start[feature]
         counts.records += not life.spoiled

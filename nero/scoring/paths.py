@@ -33,18 +33,35 @@ def path_cell(size: tuple[float, float], robot_radius: float) -> float:
     return max(min(2 * robot_radius, max(size) / CELLS_ACROSS), max(size) / MAX_CELLS_ACROSS)
 
 
-def way_to_walk(level: Level, places: Sequence[Point]) -> float:
-    """From the factory to the nearest of the places, or inf. It errs on the short side."""
-    straight = min(math.dist(level.factory_centre, place) for place in places)
-    if not level.walls:
-        return straight
+def can_walk_to(level: Level, places: Sequence[Point]) -> bool:
+    """From the factory to any of them. A gap that a robot could not fit through may pass for a way."""
     rules = rules_named(level.rules)
     terrain, cell = make_terrain(level, rules.ray_reach), path_cell(level.size, rules.robot_radius)
-    shape = math.ceil(level.size[1] / cell), math.ceil(level.size[0] / cell)
-    walks, targets = np.empty(shape), np.array(places, dtype=np.float64)
-    spread_distances(walks, free_cells(terrain.walls, *shape, cell), np.zeros(shape), terrain, targets, cell)
-    x, y = map(float, level.factory_centre)
-    return max(straight, walking_distance(walks, cell, x, y) - 4 * cell)
+    flooded = np.zeros((math.ceil(level.size[1] / cell), math.ceil(level.size[0] / cell)), np.bool_)
+    return _floods(flooded, terrain, np.array([level.factory_centre, *places], dtype=np.float64), cell)
+
+
+@allocating_kernel
+def _floods(flooded: Bools, terrain: Terrain, points: Floats, cell: float) -> bool:
+    """Whether a chain of cells, each in sight of the next, leads from the first point to another."""
+    rows, columns = flooded.shape
+    pending, waiting = np.empty((rows * columns + 1, 2)), 1
+    pending[0, 0], pending[0, 1] = points[0, 0], points[0, 1]
+    while waiting:
+        waiting -= 1
+        x, y = pending[waiting, 0], pending[waiting, 1]
+        for i in range(1, len(points)):
+            near = length(points[i, 0] - x, points[i, 1] - y) < 3 * cell
+            if near and in_sight(terrain, x, y, points[i, 0], points[i, 1]):
+                return True
+        for row in cells_across(y, y, cell, cell, rows):
+            for column in cells_across(x, x, cell, cell, columns):
+                # Off centre: walls tend to lie on round numbers, and a point on one sees through it.
+                to_x, to_y = (column + 0.4871) * cell, (row + 0.5237) * cell
+                if not flooded[row, column] and in_sight(terrain, x, y, to_x, to_y):
+                    flooded[row, column], pending[waiting, 0], pending[waiting, 1] = True, to_x, to_y
+                    waiting += 1
+    return False
 
 
 @allocating_kernel

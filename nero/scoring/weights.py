@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from nero.arena.level import Goal, Level, Rewards
+from nero.arena.rulebook import rules_named
 from nero.jit import Floats
 from nero.scoring.rewards import CLOSE_ENOUGH, COMPONENTS
 
 GOAL_WEIGHT = 0.7  # At the top of its slider, against all the other sliders together.
+_NO_AIM = {"meet_goal", "avoid_spinning", "spare_friends"}  # These send a robot nowhere else.
 
 
 def sliders_in_force(level: Level) -> dict[str, float]:
@@ -32,10 +34,11 @@ def goal_dispute(level: Level) -> str | None:
 
     That is a slider which works against the goal, or any slider if none works for it.
     """
-    sliders = {name: value for name, value in _acting(level).items() if value and name != "meet_goal"}
+    sliders = {name: value for name, value in _acting(level).items() if value and name not in _NO_AIM}
     if level.goal is None or not sliders:
         return None
-    votes = [(name, agrees) for name, agrees in _votes(level.goal, level.rewards) if name in sliders]
+    band = CLOSE_ENOUGH * rules_named(level.rules).robot_radius
+    votes = [(name, agrees) for name, agrees in _votes(level.goal, level.rewards, band) if name in sliders]
     for name, _ in votes:
         if (name, True) not in votes:
             return name
@@ -55,16 +58,16 @@ def _acting(level: Level) -> dict[str, float]:
     }
 
 
-def _votes(goal: Goal, rewards: Rewards) -> Iterator[tuple[str, bool]]:
+def _votes(goal: Goal, rewards: Rewards, band: float) -> Iterator[tuple[str, bool]]:
     """For each condition of the goal, the sliders that bear on it, and whether each is set to help."""
     if goal.reach:
         name = f"approach_{goal.reach}"
-        near = getattr(rewards, f"{goal.reach}_distance") <= goal.within + CLOSE_ENOUGH
-        yield name, (getattr(rewards, name) > 0) == near
+        near = getattr(rewards, f"{goal.reach}_distance") <= goal.within + band
+        yield name, getattr(rewards, name) > 0 and near
     if goal.hits:
         yield "hit_target", rewards.hit_target > 0
     if goal.together:
-        yield "stick_together", rewards.stick_together > 0
+        yield "stick_together", rewards.stick_together > 0 and rewards.friend_distance <= goal.together
     if goal.max_hits_taken is not None:
         yield "avoid_fire", rewards.avoid_fire > 0
     if goal.reach == "enemy":

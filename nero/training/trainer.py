@@ -161,9 +161,8 @@ class Trainer:
         self._install(self.learner.converge(self._slot(robot)), "converge")
 
     def milestone(self) -> None:
-        self.population.milestones = (self.milestones + self.learner.team[:MILESTONE_BRAINS])[
-            -MAX_MILESTONE_BRAINS:
-        ]
+        best = tuple(self.population.genomes[slot] for slot in self.ranking()[:MILESTONE_BRAINS])
+        self.population.milestones = (self.milestones + best)[-MAX_MILESTONE_BRAINS:]
         self.history.add_change(Change(self.seconds, "milestone", self.level))
 
     def teach(self, lesson: Lesson) -> None:

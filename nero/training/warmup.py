@@ -18,6 +18,7 @@ from nero.evolution.settings import Settings
 from nero.evolution.variation import graft
 from nero.jit import NotCachedError, cached_only
 from nero.scoring.exam import examine
+from nero.scoring.hints import hints
 from nero.scoring.tasks import wiring_for
 from nero.teaching.demonstration.examples import Examples
 from nero.teaching.demonstration.recording import Recorder
@@ -80,6 +81,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         trainer.run(TICKS_PER_SECOND)
         trainer.milestone()
         trainer.run(TICKS_PER_SECOND)
+        hints(level)
         examine(trainer.team(""), level)
         report(next(steps))
     recorder = Recorder(Level())

@@ -9,7 +9,7 @@ from nero.arena.layouts import lay_out
 from nero.arena.level import Level, Variation
 from nero.arena.terrain import wall_distance
 from nero.files.library import Library
-from nero.scoring.paths import way_to_walk
+from nero.scoring.paths import can_walk_to
 from nero.training.trainer import Trainer
 
 
@@ -64,7 +64,7 @@ def test_switchbacks_join_each_side_in_turn_and_leave_a_way_through():
     layouts = [lay_out(level, seed) for seed in range(40)]
     assert {len(layout.walls) for layout in layouts} == {0, 1, 2, 3}
     for layout in layouts:
-        assert way_to_walk(layout, [layout.flags[0].at]) < 400
+        assert can_walk_to(layout, [layout.flags[0].at])
         sides = [wall.start[1] for wall in layout.walls]
         assert set(sides) <= {0, 120}
         assert len(sides) < 3 or sides[0] == sides[2] != sides[1]

@@ -31,7 +31,7 @@ class Bench:
         self.learner = Learner(SIZE, task, settings or Settings(), make_rng(seed), founders)
         self.score, self.passes, self.rng = score, passes, np.random.default_rng(seed)
         self.records = np.zeros(SIZE, RECORD)
-        self.records["brain"] = range(SIZE)
+        self.records["brain"], self.records["lasted"] = range(SIZE), 1
         self.lived = set()
 
     def run(self, lifetimes, breed=True):

@@ -26,6 +26,9 @@ FIELD = Level(flags=(Flag((120, 60)),), enemies=(Enemy("turret", (80, 60)),))
         (Goal(hits=3), {"hit_target": 1, "approach_enemy": -1}, "approach_enemy"),
         (Goal(hits=3, keep_away=9), {"hit_target": 1, "approach_enemy": 1}, None),
         (Goal(hits=3, keep_away=9), {"hit_target": 1, "approach_enemy": -1}, None),
+        (Goal(reach="flag"), {"approach_flag": -1, "flag_distance": 30}, "approach_flag"),
+        (Goal(reach="flag"), {"avoid_spinning": 0.1}, None),
+        (Goal(together=9), {"stick_together": 1, "friend_distance": 40}, "stick_together"),
         (Goal(together=9), {"stick_together": -1}, "stick_together"),
     ],
 )

@@ -31,10 +31,6 @@ TARGET = (Enemy("target", (80, 60)),)
             Level(**TO_FLAG, goal=Goal(reach="flag"), walls=(Wall((132, 0), (132, 120)),)),
             "Walls shut the flag",
         ),
-        (
-            Level(**TO_FLAG, goal=Goal(reach="flag"), walls=(Wall((60, 0), (60, 110)),), lifetime=12),
-            "too short",
-        ),
     ],
 )
 def test_a_set_up_that_cannot_teach_gets_one_hint(level, words):
@@ -54,6 +50,12 @@ def test_hints_advise_only_what_the_player_may_do(goal, enemies):
 @pytest.mark.parametrize("name", ["seek", "rover", "wall"])
 def test_a_sound_drill_gets_none(name):
     assert hints(Library().level(name)) == []
+
+
+@pytest.mark.parametrize("door", [3, 4, 20])
+def test_a_narrow_door_is_a_way(door):
+    walls = Wall((61, 0), (61, 30)), Wall((61, 30 + door), (61, 120))
+    assert hints(Level(**TO_FLAG, goal=Goal(reach="flag"), walls=walls, lifetime=20)) == []
 
 
 def test_avoid_fire_is_in_force_with_friendly_fire_and_no_guns():

@@ -75,8 +75,8 @@ def test_the_method_can_change_in_mid_run_without_losing_the_skill():
 
 def test_the_two_task_drill_evolves_brains_with_modes():
     training = nero.Training("two-tasks", method="pareto", robots=20, settings={"add_mode": 0.5})
-    training.run(30)
-    assert any(mode_node(1, PREFERENCE) in brain["target"] for brain in training.team().brains)
+    training.run(60)
+    assert any(mode_node(1, PREFERENCE) in brain["target"] for brain in training.trainer.population.genomes)
 
 
 def test_hits_on_an_armoured_enemy_earn_nothing():

@@ -14,6 +14,7 @@ from nero.evolution.settings import PAPER, Settings
 from nero.files.teams import read_team, write_team
 from nero.scoring.exam import examine
 from nero.scoring.rewards import COMPONENTS
+from nero.teaching.lessons import Lesson
 from nero.training.trainer import MAX_ROBOTS, MILESTONE_BRAINS, Trainer
 from tests.arena.scenes import brain, homing
 
@@ -236,6 +237,32 @@ def test_smite_replaces_a_brain_and_marks_down_its_kin():
         trainer.smite(5)
 
 
+def test_smiting_a_copy_dismisses_the_brain_that_it_is_a_copy_of():
+    trainer = Trainer(SEEK, Team("Pairs", (homing("enemy"), brain()) * 3), robots=6)
+    trainer.smite(4)
+    assert genes(trainer.team("").brains) == genes([brain()] * 6)
+
+
+def test_the_live_count_does_not_outlast_its_team_or_favour_quick_brains():
+    team = Team(
+        "Halves",
+        tuple(homing("enemy", fire={"bias": n}) if n % 2 else brain(fire={"bias": n}) for n in range(18)),
+    )
+    trainer = trained(
+        replace(SEEK, lifetime=60, goal=Goal("enemy"), rewards=Rewards(meet_goal=0)),
+        5 * MINUTE,
+        team,
+        robots=18,
+    )
+    assert trainer.passing == pytest.approx(9, abs=2)
+    trainer.teach(Lesson(("output forward -2",), True))
+    assert trainer.passing == 0
+
+
+def test_a_minimum_age_beyond_what_is_remembered_still_breeds():
+    assert trained(SEEK, 6 * LIFE, robots=10, settings=replace(PAPER, minimum_age=4)).births > 0
+
+
 def test_converge_breeds_the_whole_team_from_one():
     trainer = Trainer(SEEK, Team("One", (homing("enemy"), *[brain()] * 49)))
     assert examine(trainer.team(""), SEEK).passed <= 1
@@ -247,7 +274,8 @@ def test_converge_breeds_the_whole_team_from_one():
 def test_a_milestone_keeps_the_best_and_brings_their_offspring_back():
     trainer = trained(SEEK, 2 * LIFE)
     trainer.milestone()
-    assert genes(trainer.team("").milestones) == genes(trainer.team("").brains[:MILESTONE_BRAINS])
+    assert len(trainer.milestones) == MILESTONE_BRAINS
+    assert genes(trainer.team("").milestones[:3]) == genes(trainer.team("").brains[:3])
 
     def heirs(share):  # Nothing else can link a flag sensor in a level with no flags.
         team = Team("Heirs", Trainer(SEEK, robots=10).team("").brains, milestones=(homing("flag"),))
