@@ -39,6 +39,7 @@ class Population:
         self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
         self.members = np.zeros(size, MEMBER)
         self.milestones: tuple[Genome, ...] = ()
+        self.gentle_share = 0.0  # Of children, which are only nudged.
         self._born = 0
         self._genes = np.zeros((size, 0), GENE)  # The same genomes in one table, for `speciate`.
         self._distances = np.full((size, size), np.nan)
@@ -97,6 +98,8 @@ class Population:
         fitter, other, rng = self.genomes[first], self.genomes[second], self.rng
         if (milestone := self.draw_milestone()) is not None:
             return self.mutant(graft(milestone, fitter, self.wiring.focus, rng), gently=True)
+        if self.gentle_share and uniform(rng) < self.gentle_share:
+            return self.mutant(crossover(fitter, other, rng), gently=True)
         if uniform(rng) < self.settings.extrapolation and lesser != second:
             return self.mutant(extrapolate(fitter, other, self.genomes[lesser], rng), gently=True)
         return self.mutant(crossover(fitter, other, rng))

@@ -243,6 +243,8 @@ class Trainer:
 
     def _breed(self) -> None:
         self._tell()
+        # A reminder cannot undo a leap, so the closer the imitation, the fewer children make one.
+        self.population.gentle_share = self.tutor.imitation if self.tutor else 0.0
         for slot in self.learner.ask():
             if self.tutor and self.tutor.imitation:
                 self.learner.revise(slot, self.tutor.remind(self.population.genomes[slot], self.dice(slot)))
