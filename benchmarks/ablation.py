@@ -42,6 +42,7 @@ MECHANISMS = {
     "Hard starts": Without(patched=(Learner, "start_ease", lambda self: np.zeros(START_FEATURES))),
     "Hard starts, and removing luck": Without({"luck_memory": 0}),
     "Settling": Without({"settling": 1e6}),
+    "Rehearsing": Without(patched=(Learner, "settled", False)),
     "Tolls": Without(patched=(drill, "hazards_in", lambda level: NO_HAZARDS)),
     "Weight patterns": Without({"start_patterns": 0, "pattern_mutation": 0, "weight_power": 0.5}),
     "Attention": Without(patched=(tasks, "IDLE_ODDS", 1.0)),

@@ -12,7 +12,7 @@ from nero.chance import Rng
 from nero.evolution.network import Arithmetic
 from nero.jit import Floats, Records
 
-Need = Literal["enemy", "flag", "gun"]
+Need = Literal["enemy", "flag", "gun", "team"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class Sensor:
     angles: tuple[float, ...] = ()  # Degrees, left positive: of each ray, or the middle of each slice.
     edges: tuple[tuple[float, float], ...] = ()  # Of each radar slice.
     reach: float = 0.0
-    needs: Need | None = None  # It is silent in levels that have no such thing.
+    needs: Need | None = (
+        None  # Evolution links it only in levels that have such a thing, or ask for teamwork.
+    )
     sided: tuple[str, ...] = ()  # Values whose sign flips in a mirror.
     reads_distance: bool = False  # Its rays read distance / reach, and not 1 less that.
     serves: tuple[str, ...] = ()  # Sliders, or "walls", that draw mutation's attention to it. None: any.

@@ -54,6 +54,7 @@ SENSORS = (
         "Friends",
         "value",
         ("friends_ahead", "friends_left", "friends_far"),
+        needs="team",
         sided=("friends_left",),
         serves=("stick_together", "spare_friends"),
     ),

@@ -21,6 +21,7 @@ from nero.jit import Floats, Ints, Records
 SPREAD_KEPT, DUTY_KEPT = 0.95, 0.7
 SLOWEST_PACE = 0.05  # Of the law of eligibility's.
 TENURE = 12.0  # Lifetimes of success after a change, until the team is as hard to join as it can be.
+FOUNDERS_TRIAL = 0.3  # Lifetimes of success.
 UNGRADED_SUCCESS = 0.5  # Where nothing says whether a life passed.
 SMITE_KIN_SHARE = 0.2
 SMITE_HANDICAP = 2.0  # In deviations, for the closest relative.
@@ -90,6 +91,11 @@ class Learner:
     def pass_rate(self) -> float:
         return election.pass_rate(self._board)
 
+    @property
+    def settled(self) -> bool:
+        """Whether the team has been passing for long, or is one that came ready-made and passes."""
+        return self.task.graded and self._success_time >= (FOUNDERS_TRIAL if self._founding else TENURE)
+
     def start_ease(self) -> Floats:
         """What each feature of a start adds to fitness, for an evaluator to pick hard starts by."""
         return ease_of_starts(self._board.luck, self._board.gauges[0]["worths"])
@@ -128,7 +134,9 @@ class Learner:
         election.fade(self._board, DUTY_KEPT**elapsed)
         success = self.pass_rate**3 if self.task.graded else UNGRADED_SUCCESS
         self._success_time += success * elapsed
-        if self._judge():
+        scores = self._board.scores
+        unheard = self._founding and not scores["lives"][scores["places"] > 0].all()
+        if self._judge() and not unheard:
             tenure = 1.0 if self._founding else min(self._success_time / TENURE, 1.0)
             election.elect(self._board, self._team, success * tenure, float(self.population.settings.caution))
 

@@ -69,10 +69,14 @@ class Drill:
         self.world.level = replace(self.world.level, rewards=level.rewards, name=level.name)
         return stale
 
-    def keep_up(self) -> bool:
-        """Call once a second, straight after `collect`. True if everybody has been given a new start."""
+    def keep_up(self, rehearsing: bool = False) -> bool:
+        """Call once a second, straight after `collect`. True if everybody has been given a new start.
+
+        While `rehearsing`, any drill runs in rounds, and so starts as an exam does. In a steady stream of
+        robots, brains come to rely on what an exam lacks, such as team-mates all along the way.
+        """
         self._routes.follow_enemies()
-        if self.world.tick >= self._round_ends:
+        if self.world.tick >= self._round_ends and (rehearsing or self._in_rounds):
             self._lay_out(restart=True)
             return True
         if self.world.tick >= self._edits_end:
@@ -102,7 +106,8 @@ class Drill:
         self._routes = Routes(world, hazards_in(self.level))
         self._routes.context.asked["hits_end_life"] = _hits_end_life(self.level)
         lifetime = int(self._routes.context.asked["lifetime"][0])
-        self._round_ends = self._round_began + lifetime if in_rounds(self.level) else np.inf
+        self._round_ends = self._round_began + lifetime
+        self._in_rounds = in_rounds(self.level)
         self._edits_end = np.inf if restart else world.tick + EDITING_PAUSE
         lives.spoil(self._lives, world.robots, lifetime)
 

@@ -21,7 +21,6 @@ def task_for(level: Level) -> Task:
 
 
 def wiring_for(level: Level) -> Wiring:
-    present = {None: True, "enemy": level.enemies, "flag": level.flags, "gun": level.has_guns}
     sliders = sliders_in_force(level)
     topics = {name for name, value in sliders.items() if value}
     if level.walls or (level.vary and (level.vary.walls or level.vary.maze or level.vary.switchbacks)):
@@ -34,6 +33,16 @@ def wiring_for(level: Level) -> Wiring:
             "stick_together": goal.together,
         }
         topics |= {name for name, value in asked.items() if value}
+    # In training the middle of the team lies among brains on trial. Others would steer by it as a landmark,
+    # and be lost in an exam or a battle.
+    teamwork = topics & {"stick_together", "spare_friends"}
+    present = {
+        None: True,
+        "enemy": level.enemies,
+        "flag": level.flags,
+        "gun": level.has_guns,
+        "team": teamwork,
+    }
     return _wiring(
         level.rules, frozenset(need for need, there in present.items() if there), frozenset(topics)
     )

@@ -269,7 +269,7 @@ class Trainer:
 
     def _each_second(self) -> None:
         self.learner.hold_election()
-        if self._drill.keep_up():
+        if self._drill.keep_up(rehearsing=self.learner.settled):
             self.learner.new_start()
         self._drill.start_ease = self.learner.start_ease()
         members, size = self.population.members, self.population_size

@@ -113,11 +113,27 @@ def test_silent_sensors_get_no_links_until_they_wake():
         return {STANDARD.input_names[source].split("_")[0] for source in sources[sources < FIRST_OUTPUT]}
 
     trainer = trained(SEEK, MINUTE, settings=Settings(add_link=1))
-    assert not heard() & {"flag", "fire"}
+    assert not heard() & {"flag", "fire", "friends"}
     rewards = Rewards(approach_flag=1, avoid_fire=0.5)
     trainer.edit(replace(BUSY, flags=(Flag((90, 90)),), rewards=rewards))
     trainer.run(MINUTE)
     assert heard() >= {"flag", "fire", "enemy"}
+
+
+def test_a_team_that_passes_rehearses_in_rounds_until_something_changes():
+    def goes_out_together():
+        for _ in range(2 * LIFE):
+            trainer.run(1)
+            if not trainer.world.robots["age"][:50].any():
+                return True
+        return False
+
+    trainer = trained(SEEK, 3 * LIFE)
+    assert not goes_out_together()
+    trainer.run(5 * MINUTE)
+    assert goes_out_together()
+    trainer.edit(replace(SEEK, rewards=Rewards(approach_enemy=1, hit_target=0.5)))
+    assert not goes_out_together()
 
 
 def test_spare_brains_take_turns():
