@@ -5,9 +5,10 @@ import math
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from nero.arena import sensors
-from nero.arena.level import Enemy, Flag, Level, Wall
+from nero.arena.level import Enemy, Flag, Level, Rewards, Wall
 from nero.arena.rulebook import STANDARD
 from nero.arena.terrain import clear_run
 from nero.arena.weapons import AIM_ASSIST
@@ -163,4 +164,4 @@ def test_the_inputs_that_evolution_may_wire_are_those_that_can_be_active(level):
     for _ in range(60):
         run(world, 1)
         active |= {column for row in range(len(spinners)) for column in np.flatnonzero(world.inputs(row))}
-    assert active == set(wiring_for(level).live.tolist())
+    assert active == set(wiring_for(replace(level, rewards=Rewards(stick_together=1))).live.tolist())

@@ -123,7 +123,7 @@ def test_the_most_brains_and_the_largest_save_load_and_train(tmp_path):
     Match((team, team), Level()).run(3)
     Trainer(Level(), team).run(3)
     trainer = Trainer(
-        Level(lifetime=1, rewards=Rewards(hold_position=-1)), Team("Few", team.brains[:4]), robots=4
+        Level(lifetime=1, rewards=Rewards(stick_together=1)), Team("Few", team.brains[:4]), robots=4
     )
     trainer.run(100)
     write_team(trainer.team(""), tmp_path / "team")
