@@ -79,7 +79,7 @@ def detour_seconds(job: tuple[str, int]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mechanisms", nargs="*", default=list(MECHANISMS))
-    parser.add_argument("--seeds", type=int, default=8, help="for each family; Detour has four times as many")
+    parser.add_argument("--seeds", type=int, default=6, help="for each family; Detour has four times as many")
     parser.add_argument("--first-seed", type=int, default=800)
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
