@@ -22,7 +22,7 @@ from nero.evolution.network import LAYERED, Networks, activate
 from nero.evolution.population import Population, Scores
 from nero.evolution.settings import PAPER
 from nero.evolution.wiring import make_wiring
-from nero.jit import kernel
+from nero.jit import allocating_kernel
 
 SIZE, MAX_GENERATIONS, TOLERANCE = 150, 300, 0.1
 CASES = ((0.0, 0.0, 0.0), (0.0, 1.0, 1.0), (1.0, 0.0, 1.0), (1.0, 1.0, 0.0))
@@ -56,7 +56,7 @@ PEER_SETTINGS = {
 }
 
 
-@kernel
+@allocating_kernel
 def squared_errors(shapes, neurons, links, values):
     """Memory is cleared before each case, so a recurrent link cannot learn their order."""
     errors = np.zeros(len(shapes))
