@@ -76,7 +76,7 @@ class Drill:
         robots, brains come to rely on what an exam lacks, such as team-mates all along the way.
         """
         self._routes.follow_enemies()
-        if self.world.tick >= self._round_ends and (rehearsing or self._in_rounds):
+        if self.world.tick >= self._round_ends and (rehearsing or _in_rounds(self.level)):
             self._lay_out(restart=True)
             return True
         if self.world.tick >= self._edits_end:
@@ -107,7 +107,6 @@ class Drill:
         self._routes.context.asked["hits_end_life"] = _hits_end_life(self.level)
         lifetime = int(self._routes.context.asked["lifetime"][0])
         self._round_ends = self._round_began + lifetime
-        self._in_rounds = in_rounds(self.level)
         self._edits_end = np.inf if restart else world.tick + EDITING_PAUSE
         lives.spoil(self._lives, world.robots, lifetime)
 
@@ -135,7 +134,7 @@ def _hits_end_life(level: Level) -> bool:
     return bool(level.goal and level.goal.hits and sliders_in_force(level)["meet_goal"])
 
 
-def in_rounds(level: Level) -> bool:
+def _in_rounds(level: Level) -> bool:
     """Whether everybody starts again together, once a lifetime.
 
     New layouts and live fire need that, as do chasers and rivals, which would end up sitting in the factory.
