@@ -108,6 +108,8 @@ class Variation(Part, frozen=True):
 class BattleSetup(Part, frozen=True):
     starts: tuple[Point, Point] | None = None  # Centres of the two squads; left and right if absent.
     seconds: Seconds | None = None  # The rules' time limit if absent.
+    # When nobody has been hit for so long, a ring closes in and forces a decision. Never, if absent.
+    ring_seconds: Seconds | None = None
     # Control points make it a battle for territory, which the other keys tune.
     points: Annotated[tuple[Point, ...], Meta(max_length=MAX_CONTROL_POINTS)] = ()
     capture_radius: Annotated[float, Meta(ge=1, le=MAX_FIELD)] = 12.0

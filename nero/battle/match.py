@@ -16,6 +16,7 @@ from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import World, check_rules
+from nero.battle.ring import UPDATE_TICKS, Ring, ring_seconds
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
 from nero.chance import below
@@ -46,6 +47,7 @@ class SeriesResult:
     wins: tuple[int, int]  # By team.
     wins_by_side: tuple[int, int]
     draws: int
+    timeouts: int = 0  # Battles that ran to the time limit, whoever was then ahead.
 
 
 class Match:
@@ -77,6 +79,8 @@ class Match:
             for name in squad.origins
         ]
         self.territory = Territory(self.world, level.battle) if level.battle and level.battle.points else None
+        self.ring = Ring(self.world, quiet) if (quiet := ring_seconds(level)) else None
+        self.timed_out = False
 
     @property
     def standing(self) -> tuple[int, int]:
@@ -113,14 +117,17 @@ class Match:
                 self.on_tick()
 
     def referee(self) -> None:
-        """After each tick: move the territory on, and set `result` if the battle is over."""
+        """After each tick: move the territory or the ring on, and set `result` if the battle is over."""
         world = self.world
+        if self.ring and world.tick % UPDATE_TICKS == 0:
+            self.ring.update()
         decided = self.territory.update() if self.territory else 0 in self.standing
         if decided or world.tick >= self.last_tick:
             first, second = self.score or self.standing
             toss = below(world.rng, 2) if world.rules.tosses_for_ties else None
             winner = toss if first == second else int(second > first)
             self.result = Result(winner, self.standing, world.tick, self.score)
+            self.timed_out = not decided
 
     def finish(self) -> Result:
         self.run(math.inf)
@@ -154,16 +161,19 @@ def play_series(
     size = rules_named(level.rules).squad_size
     squads = field_squad(teams[0], size), field_squad(teams[1], size)  # A worker needs no more of a team.
     workers = min(workers or cores(), math.ceil(rounds / _ROUNDS_PER_WORKER))
-    wins, wins_by_side, result = [0, 0], [0, 0], SeriesResult((0, 0), (0, 0), 0)
-    with closing(run_jobs(partial(_winner, squads, level, seed), range(rounds), workers=workers)) as winners:
-        for fought, (number, winner) in enumerate(winners, 1):
+    wins, wins_by_side, timeouts, result = [0, 0], [0, 0], 0, SeriesResult((0, 0), (0, 0), 0)
+    with closing(run_jobs(partial(_ending, squads, level, seed), range(rounds), workers=workers)) as endings:
+        for fought, (number, (winner, timed_out)) in enumerate(endings, 1):
             if winner is not None:
                 wins_by_side[winner] += 1
                 wins[winner ^ number % 2] += 1
-            result = SeriesResult((wins[0], wins[1]), (wins_by_side[0], wins_by_side[1]), fought - sum(wins))
+            timeouts += timed_out
+            by_side = wins_by_side[0], wins_by_side[1]
+            result = SeriesResult((wins[0], wins[1]), by_side, fought - sum(wins), timeouts)
             on_round(result)
     return result
 
 
-def _winner(teams: tuple[Team, Team], level: Level, seed: int, number: int) -> int | None:
-    return round_match(teams, level, seed, number).finish().winner
+def _ending(teams: tuple[Team, Team], level: Level, seed: int, number: int) -> tuple[int | None, bool]:
+    match = round_match(teams, level, seed, number)
+    return match.finish().winner, match.timed_out

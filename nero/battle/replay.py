@@ -19,9 +19,11 @@ from nero.arena.frame import FIGURE, LONG_AGO, TICKS_PER_SECOND, Frame
 from nero.arena.level import MAX_LIFETIME, Level, Name
 from nero.arena.rulebook import rules_named
 from nero.battle.match import Match, Result
+from nero.battle.ring import RingState, ring_centre, ring_seconds
 from nero.battle.territory import Holdings
 from nero.errors import blaming
 from nero.files.documents import read_json, write_json
+from nero.jit import Floats
 
 REPLAY_FORMAT = 1
 REPLAY_SUFFIX = ".replay"
@@ -32,6 +34,7 @@ ROW = np.dtype("<u2")
 Row: TypeAlias = NDArray[np.uint16]
 
 _PER_UNIT = 32  # The largest field just fits in 16 bits.
+_PER_RING_UNIT = 16  # And so does its diagonal.
 _PER_RADIAN = 512 / math.tau
 _PER_CAPTURE = 100
 # The fields of FIGURE that change in battle, and the steps in which each is kept.
@@ -71,7 +74,8 @@ class Briefing(msgspec.Struct, frozen=True):
     @property
     def row_length(self) -> int:
         points, platoons = len(self.level.control_points), sum(len(side.platoons) for side in self.sides)
-        return self.robots * len(_STEPS) + (2 + 2 * points + 2 * platoons if points else 0)
+        territory = 2 + 2 * points + 2 * platoons if points else 0
+        return self.robots * len(_STEPS) + (2 if ring_seconds(self.level) else territory)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +84,7 @@ class Moment:
     standing: tuple[int, int]
     seconds_left: float
     holdings: Holdings | None
+    ring: RingState | None = None
 
 
 class Kill(NamedTuple):
@@ -129,7 +134,10 @@ class Replay:
                 targets.reshape(-1, 2) / _PER_UNIT,
             )
         seconds_left = (self.briefing.last_tick - tick) / TICKS_PER_SECOND
-        return Moment(Frame(tick, figures), (first, second), seconds_left, holdings)
+        ring = None
+        if ring_seconds(level):
+            ring = RingState(ring_centre(level), rest[0] / _PER_RING_UNIT, rest[1] / TICKS_PER_SECOND)
+        return Moment(Frame(tick, figures), (first, second), seconds_left, holdings, ring)
 
     def verdict(self) -> str:
         return self._in_words(self.result) if self.result else "The battle was cut short."
@@ -151,10 +159,14 @@ class Replay:
             f"A draw, {margin}." if winner is None else f"{self.briefing.sides[winner].name} won, {margin}."
         )
 
-    def kills(self) -> list[Kill]:
+    def track(self, field: str) -> Floats:
+        """(ticks + 1, robots): one of the changing fields of FIGURE, all through the battle."""
         robots = self.briefing.robots
-        start = list(_STEPS).index("active") * robots
-        active = np.array([row[start : start + robots] for row in self.rows]) > 0
+        start = list(_STEPS).index(field) * robots
+        return np.array([row[start : start + robots] for row in self.rows]) / _STEPS[field]
+
+    def kills(self) -> list[Kill]:
+        active = self.track("active") > 0
         falls = np.argwhere(active[:-1] & ~active[1:]).tolist()
         return [Kill(tick + 1, int(self._blank["side"][robot])) for tick, robot in falls]
 
@@ -191,6 +203,9 @@ def _pack(match: Match) -> Row:
             (held.progress + 1) * _PER_CAPTURE,
             held.targets.ravel() * _PER_UNIT,
         ]
+    if match.ring:
+        ring = match.ring.state()
+        parts.append(np.array([ring.radius * _PER_RING_UNIT, ring.seconds_left * TICKS_PER_SECOND]))
     row: Row = np.concatenate(parts).round().clip(0, 2**16 - 1).astype(ROW)
     return row
 

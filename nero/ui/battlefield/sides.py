@@ -16,4 +16,4 @@ def moment_as_seen(replay: Replay, tick: int, swapped: bool) -> Moment:
         owners = np.where(held.owners == NOBODY, NOBODY, 1 - held.owners)
         targets = np.roll(held.targets, -len(replay.briefing.sides[0].platoons), axis=0)
         held = Holdings(owners, -held.progress, held.score[::-1], targets)
-    return Moment(moment.frame, moment.standing[::-1], moment.seconds_left, held)
+    return Moment(moment.frame, moment.standing[::-1], moment.seconds_left, held, moment.ring)
