@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from nero.arena.level import Level
+from nero.arena.provenance import Ancestor, Provenance, fingerprint
 from nero.evolution.genome import Genome
 
 MAX_BRAINS = 2000
@@ -21,3 +22,8 @@ class Team:
     # The brains of that drill's rivals which no library has, such as those that a plan kept, by name.
     sparring: Mapping[str, tuple[Genome, ...]] = field(default_factory=dict)
     seed: int | None = None  # Of its latest training.
+    history: Provenance = field(default_factory=Provenance)
+
+
+def as_ancestor(team: Team) -> Ancestor:
+    return Ancestor(team.name, fingerprint(team.brains), team.trained_seconds)

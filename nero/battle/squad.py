@@ -1,13 +1,22 @@
 """Squads: the brains that a side takes into battle."""
 
+import dataclasses
 from collections.abc import Sequence
 
-from nero.arena.team import Team
+from nero.arena.provenance import Run, descended, fingerprint
+from nero.arena.team import Team, as_ancestor
 from nero.errors import NeroError
 
 
 def pick_squad(name: str, picks: Sequence[tuple[Team, int]]) -> Team:
     """Each pick is a team and the index of one of its brains."""
+    squad, teams = _squad(name, picks), list(dict.fromkeys(team for team, _ in picks))
+    places = tuple((teams.index(team), index) for team, index in picks)
+    run = Run(fingerprint(squad.brains), tuple(map(as_ancestor, teams)), places)
+    return dataclasses.replace(squad, history=descended([team.history for team in teams], run))
+
+
+def _squad(name: str, picks: Sequence[tuple[Team, int]]) -> Team:
     if not picks:
         raise NeroError("A squad needs at least one robot.")
     first = picks[0][0]
@@ -26,5 +35,5 @@ def pick_squad(name: str, picks: Sequence[tuple[Team, int]]) -> Team:
 
 
 def field_squad(team: Team, size: int) -> Team:
-    """The team's best, repeated if it has too few."""
-    return pick_squad(team.name, [(team, index % len(team.brains)) for index in range(size)])
+    """The team's best, repeated if it has too few. It has no history, which an opponent must not see."""
+    return _squad(team.name, [(team, index % len(team.brains)) for index in range(size)])

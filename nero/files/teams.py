@@ -15,6 +15,7 @@ import numpy as np
 from msgspec import Meta
 
 from nero.arena.level import Level, Name
+from nero.arena.provenance import Provenance
 from nero.arena.rulebook import rules_named
 from nero.arena.team import MAX_BRAINS, Team
 from nero.errors import blaming
@@ -59,6 +60,7 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]
     milestones: Annotated[tuple[Brain, ...], Meta(max_length=MAX_BRAINS)] = ()
     sparring: dict[Name, Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]] = {}
+    history: Provenance | None = None
 
     def __post_init__(self) -> None:
         if self.origins and len(self.origins) != len(self.brains):
@@ -132,6 +134,7 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             brains=tuple(packed(team.brains, "brain")),
             milestones=tuple(packed(team.milestones, "milestone")),
             sparring={name: tuple(packed(brains, "rival")) for name, brains in team.sparring.items()},
+            history=team.history if team.history != Provenance() else None,
         )
     return encode_json(contents, TEAM_FORMAT, source)
 
@@ -182,6 +185,7 @@ def _team(contents: _Skim | _Parsed) -> Team:
         origins=contents.origins,
         milestones=tuple(genome(links, f"milestone {i}") for i, links in enumerate(contents.milestones, 1)),
         level=contents.level,
+        history=contents.history or Provenance(),
         sparring={
             name: tuple(genome(links, f'brain {i} of "{name}"') for i, links in enumerate(brains, 1))
             for name, brains in contents.sparring.items()

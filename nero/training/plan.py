@@ -249,7 +249,7 @@ class PlanRun:
         trainer, level = self.trainer, self.levels[self.stage]
         self_play = any(SELF in enemy.teams for enemy in level.enemies)
         if self_play:
-            trainer.sparring[SELF] = trainer.team(SELF)
+            trainer.keep_as(SELF)
         trainer.edit(level, restart=self_play)
         if self._round == 0:
             lesson = self.plan.stages[self.stage].lesson
@@ -266,7 +266,7 @@ class PlanRun:
             if stage.milestone:
                 self.trainer.milestone()
             if stage.keep_as:
-                self.trainer.sparring[stage.keep_as] = self.trainer.team(stage.keep_as)
+                self.trainer.keep_as(stage.keep_as)
             self.stage += 1
         if not self.done:
             self._begin_stage()

@@ -1,5 +1,6 @@
 """The trainer joins a learner to a drill, and applies the player's commands between ticks."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from nero.teaching.advice.neurons import compile_advice
 from nero.teaching.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.teaching.lessons import Lesson, next_tutor
 from nero.training.history import Change, History, Sample, describe_edit
+from nero.training.journal import Journal, Mark, Step
 
 MIN_ROBOTS, USUAL_ROBOTS, MAX_ROBOTS = 2, 50, 1000
 MILESTONE_BRAINS = 5  # Kept by each milestone.
@@ -41,6 +43,7 @@ class Snapshot:
     learned: Memento
     rivals: Mapping[str, Team]
     tutor: Tutor | None
+    mark: Mark
 
 
 class Trainer:
@@ -75,6 +78,8 @@ class Trainer:
         rivals = load_rivals(level, library, self.sparring)
         self._drill = Drill(level, self.population.genomes, robots, seed, rivals)
         self.world = self._drill.world
+        self.journal = Journal(team, seed)
+        self.journal.add(Step(0, "start", level, settings=settings, robot=robots), rivals)
 
     @property
     def level(self) -> Level:
@@ -139,6 +144,7 @@ class Trainer:
         if level != old or restart:
             self._tell()
             self.learner.follow(task_for(level), forget=self._drill.edit(level, rivals, restart))
+            self.journal.add(Step(self.world.tick, "edit", level, restart), rivals)
         if level != old:
             subject, text = describe_edit(old, level)
             self.history.add_change(Change(self.seconds, text, level, subject))
@@ -150,20 +156,40 @@ class Trainer:
         text = f"method {settings.method}" if settings.method != self.settings.method else "settings changed"
         self.population.configure(settings)
         self._note(text)
+        self.journal.add(Step(self.world.tick, "configure", settings=settings))
 
     def smite(self, robot: int) -> None:
         """Replace this robot's brain with a mutant of the best of the others, and mark down its close kin."""
         slot = self._slot(robot)
         self._install({slot: self.learner.smite(slot)}, "smite")
+        self.journal.add(Step(self.world.tick, "smite", robot=robot))
 
     def converge(self, robot: int) -> None:
         """Make this robot's brain the team, and replace every other with a close mutant of it."""
         self._install(self.learner.converge(self._slot(robot)), "converge")
+        self.journal.add(Step(self.world.tick, "converge", robot=robot))
 
     def milestone(self) -> None:
         best = tuple(self.population.genomes[slot] for slot in self.ranking()[:MILESTONE_BRAINS])
         self.population.milestones = (self.milestones + best)[-MAX_MILESTONE_BRAINS:]
         self.history.add_change(Change(self.seconds, "milestone", self.level))
+        self.journal.add(Step(self.world.tick, "milestone"))
+
+    def keep_as(self, name: str) -> None:
+        """From here on, rivals can name the team as it is now."""
+        self.sparring[name] = self.team(name)
+        self.journal.add(Step(self.world.tick, "keep_as", name=name))
+
+    def drive(self, robot: int, action: tuple[float, float, bool] | None) -> None:
+        """Steer an enemy by hand, or with no action let it go."""
+        before = self.world.robots[robot].item()
+        if action is None:
+            self.world.release(robot)
+        else:
+            self.world.take_control(robot)
+            self.world.steer(robot, *action)
+        if self.world.robots[robot].item() != before:
+            self.journal.add(Step(self.world.tick, "drive", robot=robot, action=action))
 
     def teach(self, lesson: Lesson) -> None:
         """Give advice, or change the recordings that the team imitates, or how closely."""
@@ -184,15 +210,16 @@ class Trainer:
         elif tutor and lesson.imitation is not None:
             self._note(f"imitation {tutor.imitation:.0%}", Lesson(imitation=tutor.imitation), "imitation")
         self.tutor = tutor
+        self.journal.add_lesson(self.world.tick, lesson, rules, self._library or Library())
 
     def dice(self, slot: int) -> np.random.Generator:
         """Chance for work that is done outside the kernels. It is the same on every run of this seed."""
         return np.random.default_rng([abs(self.seed), self.world.tick, slot])
 
     def snapshot(self) -> Snapshot:
-        learned, rivals = self.learner.memento(), self._drill.rivals
+        learned, rivals, mark = self.learner.memento(), self._drill.rivals, self.journal.mark(self.world.tick)
         return Snapshot(
-            self.seconds, self.trained_seconds, self.level, self.pass_rate, learned, rivals, self.tutor
+            self.seconds, self.trained_seconds, self.level, self.pass_rate, learned, rivals, self.tutor, mark
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -205,10 +232,11 @@ class Trainer:
         self.learner.restore(snapshot.learned)
         self.history.add_change(Change(self.seconds, "went back", self.level, back_to=snapshot.seconds))
         self.tutor, self._earlier_seconds = snapshot.tutor, snapshot.trained_seconds - self.seconds
+        self.journal.go_back(self.world.tick, snapshot.mark, self.level)
 
     def team(self, name: str) -> Team:
         """The proven brains, best first."""
-        return Team(
+        team = Team(
             name,
             self.learner.team,
             self.level.rules,
@@ -218,6 +246,7 @@ class Trainer:
             sparring=partners_to_keep(self.level, self.sparring),
             seed=self.seed,
         )
+        return dataclasses.replace(team, history=self.journal.history(team, self.world.tick))
 
     def frame(self) -> Frame:
         frame, crew = self.world.frame(), self.world.crew_size

@@ -22,7 +22,7 @@ class Driving:
         self._session, self._enemies = session, session.layout.enemies
         self.pilot = Pilot()
         self.robot = session.trainer.world.robots_of(item.number)[0]
-        session.trainer.world.take_control(self.robot)
+        session.trainer.drive(self.robot, (0.0, 0.0, False))
 
     @property
     def interrupted(self) -> bool:
@@ -33,10 +33,10 @@ class Driving:
         return self.pilot.handle(event)
 
     def steer(self) -> None:
-        self._session.trainer.world.steer(self.robot, *self.pilot.action())
+        self._session.trainer.drive(self.robot, self.pilot.action())
 
     def stop(self) -> None:
         world = self._session.trainer.world
         for enemy in range(len(world.level.enemies)):
             for robot in world.robots_of(enemy):
-                world.release(robot)
+                self._session.trainer.drive(robot, None)
