@@ -13,7 +13,7 @@ from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Canvas, Heading
 from nero.ui.kit.words import counted
-from nero.ui.training.network import NetworkDiagram
+from nero.ui.network import NetworkDiagram
 from nero.ui.training.session import Session
 
 _REDRAWS_PER_SECOND = 15
