@@ -82,8 +82,12 @@ class _Skim(_Packed, kw_only=True, forbid_unknown_fields=True):
 
 
 def read_team(path: Path) -> Team:
-    """A team with no name of its own goes by its file's."""
-    data = _team_bytes(path)
+    return team_in(read_bytes(path, MAX_JSON_BYTES), path)
+
+
+def team_in(data: bytes, path: Path) -> Team:
+    """The bytes may be from within an archive. A team with no name of its own goes by its file's."""
+    _check_kind(data, path)
     team = decode_opennero(data, path) if is_opennero(data) else decode_team(data, path)
     return team if team.name.strip() else dataclasses.replace(team, name=name_from_file(path))
 
@@ -94,7 +98,7 @@ def write_team(team: Team, path: Path, between_brains: Callable[[], None] = lamb
 
 def skim_team(path: Path) -> _Skim | _Parsed | Team:
     """What a list of teams shows, many times faster than `read_team` because links go unchecked."""
-    data = _team_bytes(path)
+    _check_kind(data := read_bytes(path, MAX_JSON_BYTES), path)
     if is_opennero(data):
         return decode_opennero(data, path)
     contents = _skim(data, path)
@@ -139,9 +143,8 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
     return encode_json(contents, TEAM_FORMAT, source)
 
 
-def _team_bytes(path: Path) -> bytes:
+def _check_kind(data: bytes, path: Path) -> None:
     """What was never a team must not be called damaged, nor be sent back for another encoding."""
-    data = read_bytes(path, MAX_JSON_BYTES)
     with blaming(path):
         if data.startswith(ZIP_SIGN):
             raise ValueError(
@@ -149,7 +152,6 @@ def _team_bytes(path: Path) -> bytes:
             )
         if data.strip() and not (_LIKE_JSON.match(data) or b'"brains"' in data or is_opennero(data)):
             raise ValueError("it is not a team file")
-    return data
 
 
 def _skim(data: bytes, source: Path | str) -> _Skim | _Parsed:
