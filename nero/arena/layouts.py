@@ -48,8 +48,8 @@ def lay_out(level: Level, seed: int, number: int = 0) -> Level:
 
 
 def _move_places(level: Level, unit: float, rng: np.random.Generator) -> Level:
-    """Turn the factory, flags and enemies together about the factory, and shift them: distances stay."""
-    points = [level.factory_centre, *(flag.at for flag in level.flags)]
+    """Turn the factory, flags, zones and enemies together about the factory, and shift them."""
+    points = [level.factory_centre, *(flag.at for flag in level.flags), *(zone.at for zone in level.zones)]
     for enemy in level.enemies:
         points += [enemy.at, *enemy.path, *([enemy.centre] if enemy.centre else [])]
     offsets = np.array(points) - level.factory_centre
@@ -76,7 +76,8 @@ def _move_places(level: Level, unit: float, rng: np.random.Generator) -> Level:
         for enemy in level.enemies
     )
     flags = tuple(replace(flag, at=moved[flag.at]) for flag in level.flags)
-    return replace(level, factory=moved[level.factory_centre], flags=flags, enemies=enemies)
+    zones = tuple(replace(zone, at=moved[zone.at]) for zone in level.zones)
+    return replace(level, factory=moved[level.factory_centre], flags=flags, enemies=enemies, zones=zones)
 
 
 class _WallBuilder:
@@ -86,6 +87,7 @@ class _WallBuilder:
         self._unit, self._rng, self._size = unit, rng, np.array(level.size)
         self._factory = np.array(level.factory_centre)
         goals = [flag.at for flag in level.flags] + [enemy.at for enemy in level.enemies]
+        goals += [zone.at for zone in level.zones if zone.at != level.factory_centre]
         self._route = (np.array(goals[0]) if goals else self._size - self._factory) - self._factory
         factory = (*level.factory_centre, rules_named(level.rules).factory_size * FACTORY_ROOM)
         self._clearings = np.array([factory, *((*at, GAP * unit * GOAL_ROOM) for at in goals)])

@@ -12,7 +12,7 @@ from nero.chance import Rng
 from nero.evolution.network import Arithmetic
 from nero.jit import Floats, Records
 
-Need = Literal["enemy", "flag", "gun", "team"]
+Need = Literal["enemy", "flag", "gun", "team", "green", "red", "signal"]
 
 
 @dataclass(frozen=True)

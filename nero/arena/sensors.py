@@ -38,6 +38,14 @@ def _rays(name: str, label: str, thing: str, left: dict[str, int], needs: Need |
     return Sensor(name, label, "rays", inputs, angles, reach=RAY_REACH, needs=needs, serves=(serves,))
 
 
+def _zones(colour: Need) -> tuple[Sensor, Sensor]:
+    label, serves = f"{colour.capitalize()} zone", (f"{colour}_zone",)
+    values = Sensor(
+        serves[0], label, "value", (f"{colour}_near", f"in_{colour}"), needs=colour, serves=serves
+    )
+    return _radar(colour, f"{colour.capitalize()} radar", serves), values
+
+
 _FIGHTING = ("approach_enemy", "hit_target", "avoid_fire")
 _WALLS = _rays("rangefinders", "Walls", "wall", WALL_RAYS, None, "walls")
 _FIRE = _rays("line_of_fire", "Line of fire", "fire", FIRE_RAYS, "gun", "avoid_fire")
@@ -59,6 +67,10 @@ SENSORS = (
         serves=("stick_together", "spare_friends"),
     ),
     Sensor("bias", "Bias", "value", ("bias",)),
+    # `situation.py` fills in these, so that they cost nothing in a level that lacks them.
+    *_zones("green"),
+    *_zones("red"),
+    Sensor("signal", "Signal", "value", ("signal",), needs="signal", serves=("signal",)),
 )
 
 _COLUMN = [name for sensor in SENSORS for name in sensor.inputs].index

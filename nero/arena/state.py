@@ -65,6 +65,13 @@ ROBOT = np.dtype(
         ("friends_hit", np.int64),
         ("closest_enemy", np.float64),
         ("reached", np.bool_),  # Whether it has come to the place that the goal names.
+        # Kept by `situation.py`, in the drills that need them.
+        ("trespassed", np.bool_),  # Whether it has been in a zone that the goal forbids.
+        ("signal", np.int8),  # The number of a zone's colour.
+        ("zones", np.int8),  # A bit for each colour that it is in.
+        ("flags_touched", np.int16),
+        ("unmet", np.int16),  # A bit for each of the level's conditions that it does not meet.
+        ("stayed", np.int32),  # Ticks on end at the place that the goal names.
     ],
     align=True,
 )

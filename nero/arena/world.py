@@ -12,6 +12,7 @@ from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame
 from nero.arena.level import Level
 from nero.arena.physics import Physics
 from nero.arena.rulebook import rules_named
+from nero.arena.situation import Situation, flags_of, has_situations, situation_in, take_stock
 from nero.arena.spawning import restart
 from nero.arena.team import Team
 from nero.arena.terrain import make_terrain
@@ -74,6 +75,8 @@ class World:
         self._enemy_rows: list[range] = []
         self._rivals: dict[str, Team] = {}
         self._masses: list[float] | None = None
+        self._seed = seed
+        self._situation: Situation | None = None
         self.level = level
         self._build(level, rivals or {}, None)
         for row in range(self.crew_size):
@@ -85,6 +88,8 @@ class World:
         self.act()
 
     def sense(self) -> None:
+        if self._situation:
+            take_stock(self._situation, self.robots, self.flags, self.terrain, self.networks.values)
         self.rules.sense(self.arena, self.robots, self.flags, self.terrain, self.networks.values)
 
     def act(self) -> None:
@@ -152,7 +157,10 @@ class World:
         self.level = level
         self.arena["width"], self.arena["height"] = level.size
         self.arena["friendly_fire"] = level.friendly_fire
-        self.flags = np.array([(*flag.at, 0) for flag in level.flags], state.FLAG)
+        self.flags = flags_of(level)
+        # Once in use it stays so, which clears what it left in the robots.
+        if self._situation or (has_situations(level) and not self._battle):
+            self._situation = situation_in(level, self.rules, self._seed)
         self.arena["lethal"] = self._battle or level.live_fire
         if not self._battle:
             crew = self.robots[: self.crew_size]

@@ -16,7 +16,7 @@ from nero.jit import Floats, Ints, Record, Records, kernel, pinned
 from nero.scoring import rewards
 from nero.scoring.goals import achieved, asks_to_reach, mark_arrival, partial_credit, unblemished
 from nero.scoring.rewards import COMPONENT_COUNT, MEET
-from nero.scoring.routes import ScoringContext, settle_tally, track_enemies
+from nero.scoring.routes import ScoringContext, settle_spell, settle_tally, track_enemies
 
 LIFE = np.dtype(
     [
@@ -79,6 +79,8 @@ def live(
     track_enemies(context, enemies)
     for body in range(len(lives.bodies)):
         robot, life = robots[body], lives.bodies[body]
+        if robot.unmet != life.tally.unmet or robot.orders != life.tally.orders:
+            settle_spell(context, life.tally, robot, arena, terrain)
         rewards.tally_tick(life.tally, robot, arena, asked.preferred)
         if robot.age <= min(TURNING_TIME, asked.lifetime // 5):
             life.tally.start_x, life.tally.start_y = robot.x, robot.y
@@ -134,8 +136,8 @@ def _close_stretch(
         if arrived:
             rewards.credit_arrival(tally, robot, arena, asked.goal, asked.preferred)
             if not asks_to_reach(asked.goal):
-                tally.sums[rewards.ENEMY] = record.scores[rewards.ENEMY]
-                tally.sums[rewards.FLAG] = record.scores[rewards.FLAG]
+                for approach in (rewards.ENEMY, rewards.FLAG, rewards.GREEN, rewards.RED):
+                    tally.sums[approach] = record.scores[approach]
     rewards.open_tally(tally, robot)
 
 
@@ -220,5 +222,5 @@ def spoil(lives: Lives, robots: Records, lifetime: int) -> None:
     for body in range(len(lives.bodies)):
         life, robot = lives.bodies[body], robots[body]
         life.spoiled, life.passed = robot.age > 0, False
-        robot.closest_enemy, robot.reached = FAR, False  # Things may have been moved.
+        robot.closest_enemy, robot.reached, robot.trespassed = FAR, False, False  # Things may have moved.
         life.stretch = min(robot.age * STRETCHES // lifetime, STRETCHES - 1)

@@ -7,9 +7,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Level, Rewards
+from nero.arena.level import Level, Rewards, ZoneColour
+from nero.arena.situation import BITS, COLOURS
 from nero.jit import Record, Records, kernel
-from nero.scoring.goals import TO_ENEMY, TO_FLAG
+from nero.scoring.goals import TO_ENEMY, TO_FLAG, TO_GREEN, place_for
 
 
 class Component(NamedTuple):
@@ -30,16 +31,25 @@ COMPONENTS = (
     Component("avoid_spinning", "Don't spin", "Turn no more than needed"),
     Component("spare_friends", "Spare friends", "Never shoot team-mates; needs friendly fire"),
     Component("meet_goal", "Meet goal", "Pass the goal, with some credit for coming close"),
+    Component("green_zone", "Green zones", "Be in a green zone"),
+    Component("red_zone", "Red zones", "Be in a red zone"),
 )
 COMPONENT_COUNT = len(COMPONENTS)
-ENEMY, HIT, AVOID, FLAG, TOGETHER, HOLD, SPIN, SPARE, MEET = range(COMPONENT_COUNT)
+ENEMY, HIT, AVOID, FLAG, TOGETHER, HOLD, SPIN, SPARE, MEET, GREEN, RED = range(COMPONENT_COUNT)
 _SLIDERS = attrgetter(*(component.name for component in COMPONENTS))
 
 CLOSE_ENOUGH = 5.0  # Robot radii either side of a preferred distance.
 AIM_CREDIT = 0.5  # A second on target is worth this many hits, so that there is a slope to climb.
 EXPOSURE_COST = 3.0  # Likewise for a second in a line of fire.
 
-PREFERENCES = np.dtype([("enemy", np.float64), ("flag", np.float64), ("friends", np.float64)])
+PREFERENCES = np.dtype(
+    [
+        ("enemy", np.float64),  # Distances.
+        ("flag", np.float64),
+        ("friends", np.float64),
+        ("when", np.int64, (COMPONENT_COUNT,)),  # The bit of each component's condition.
+    ]
+)
 
 # What a body has earned since its present stretch of life began.
 TALLY = np.dtype(
@@ -48,9 +58,13 @@ TALLY = np.dtype(
         ("sums", np.float64, (COMPONENT_COUNT,)),
         ("start_x", np.float64),
         ("start_y", np.float64),
-        ("hits_scored", np.int64),  # The robot's totals when the stretch began.
+        ("hits_scored", np.int64),  # The robot's totals when the spell began.
         ("hits_taken", np.int64),
         ("friends_hit", np.int64),
+        # A stretch is settled in spells, through each of which these two fields of the robot stay the same.
+        ("unmet", np.int64),
+        ("orders", np.int64),
+        ("settled", np.float64, (COMPONENT_COUNT,)),
     ]
 )
 
@@ -68,17 +82,34 @@ def without_sliders(level: Level) -> Level:
         flag_distance=rewards.flag_distance,
         friend_distance=rewards.friend_distance,
     )
-    return replace(level, name="", rewards=distances)
+    when = {f"{slider}_when": condition for slider, condition in rewards.conditions.items()}
+    shunned = {f"{colour}_zone": -1.0 for colour in shunned_zones(level)}
+    return replace(level, name="", rewards=replace(distances, **when, **shunned))
+
+
+def shunned_zones(level: Level) -> list[ZoneColour]:
+    """Being in these is punished, but nearing them costs nothing."""
+    return [colour for colour in COLOURS if getattr(level.rewards, f"{colour}_zone") < 0]
 
 
 def pack_preferences(level: Level) -> Records:
     rewards = level.rewards
-    return np.array([(rewards.enemy_distance, rewards.flag_distance, rewards.friend_distance)], PREFERENCES)
+    distances = rewards.enemy_distance, rewards.flag_distance, rewards.friend_distance
+    when = [BITS[rewards.when(component.name)] for component in COMPONENTS]
+    return np.array([(*distances, when)], PREFERENCES)
 
 
 @kernel
 def open_tally(tally: Record, robot: Record) -> None:
-    tally.ticks, tally.start_x, tally.start_y = 0, robot.x, robot.y
+    tally.ticks = 0
+    for component in range(COMPONENT_COUNT):
+        tally.settled[component] = 0.0
+    open_spell(tally, robot)
+
+
+@kernel
+def open_spell(tally: Record, robot: Record) -> None:
+    tally.start_x, tally.start_y, tally.unmet, tally.orders = robot.x, robot.y, robot.unmet, robot.orders
     tally.hits_scored, tally.hits_taken, tally.friends_hit = (
         robot.hits_scored,
         robot.hits_taken,
@@ -99,17 +130,28 @@ def tally_tick(tally: Record, robot: Record, arena: Record, preferred: Record) -
     sums[TOGETHER] -= abs(robot.friend_distance - preferred.friends)
     sums[HOLD] -= robot.speed / arena.top_speed
     sums[SPIN] -= abs(robot.turning)
+    if robot.zones:
+        sums[GREEN] += robot.zones & 1
+        sums[RED] += robot.zones >> 1
+
+
+@kernel
+def count_hits(tally: Record, robot: Record) -> None:
+    """Add those since the spell began, once."""
+    sums = tally.sums
+    sums[HIT] += (robot.hits_scored - tally.hits_scored) * TICKS_PER_SECOND
+    sums[AVOID] -= (robot.hits_taken - tally.hits_taken) * TICKS_PER_SECOND
+    sums[SPARE] -= (robot.friends_hit - tally.friends_hit) * TICKS_PER_SECOND
+    tally.hits_scored, tally.hits_taken = robot.hits_scored, robot.hits_taken
+    tally.friends_hit = robot.friends_hit
 
 
 @kernel
 def close_tally(tally: Record, robot: Record) -> None:
     """Turn the sums into rates: approach as a share of top speed (1 when there), hits per second."""
-    sums = tally.sums
-    sums[HIT] += (robot.hits_scored - tally.hits_scored) * TICKS_PER_SECOND
-    sums[AVOID] -= (robot.hits_taken - tally.hits_taken) * TICKS_PER_SECOND
-    sums[SPARE] -= (robot.friends_hit - tally.friends_hit) * TICKS_PER_SECOND
+    count_hits(tally, robot)
     for component in range(COMPONENT_COUNT):
-        sums[component] /= tally.ticks
+        tally.sums[component] = (tally.settled[component] + tally.sums[component]) / tally.ticks
 
 
 @kernel
@@ -123,3 +165,7 @@ def credit_arrival(tally: Record, robot: Record, arena: Record, goal: Record, pr
     sums[FLAG] = goal.reach == TO_FLAG and preferred.flag <= goal.within + band
     sums[HIT] = max(sums[HIT], robot.hits_scored * TICKS_PER_SECOND / robot.age)
     sums[AVOID] = sums[SPARE] = sums[SPIN] = 0.0
+    for colour in range(2):
+        sums[GREEN + colour] = place_for(goal, robot) == TO_GREEN + colour
+    for component in range(COMPONENT_COUNT):
+        sums[component] *= not robot.unmet & preferred.when[component]

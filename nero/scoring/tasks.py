@@ -4,13 +4,15 @@ import functools
 
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
+from nero.arena.situation import TEST_OF
 from nero.evolution.learner import Task
 from nero.evolution.patterns import Bank, Output, wiring_of
 from nero.evolution.wiring import Wiring
+from nero.scoring.bearings import bearings_on
 from nero.scoring.weights import sliders_in_force, weights_for
 
 # A sensor or output that serves none of a drill's topics is wired up less often. The topics are the sliders
-# in force, those that bear on the goal, and "walls" if the level has any.
+# in force, those that bear on the goal, those of its conditions, and "walls" if the level has any.
 IDLE_ODDS = 0.05
 SWITCH_ODDS = 0.4  # Firing and the gate are switches, with less to learn than driving and turning.
 SWITCHES = {"fire": ("hit_target", "spare_friends"), "gate": ("stick_together",)}
@@ -26,13 +28,9 @@ def wiring_for(level: Level) -> Wiring:
     if level.walls or (level.vary and (level.vary.walls or level.vary.maze or level.vary.switchbacks)):
         topics.add("walls")
     if (goal := level.goal) and sliders["meet_goal"]:
-        asked = {
-            f"approach_{goal.reach}": goal.reach,
-            "hit_target": goal.hits,
-            "avoid_fire": goal.max_hits_taken is not None or goal.keep_away,
-            "stick_together": goal.together,
-        }
-        topics |= {name for name, value in asked.items() if value}
+        topics |= {bearing.slider for bearing in bearings_on(goal) if bearing.draws_attention}
+    topics |= {TEST_OF[condition].topic for condition in level.conditions}
+    topics |= {"signal"} if level.has_signal else set()
     # In training the middle of the team lies among brains on trial. Others would steer by it as a landmark,
     # and be lost in an exam or a battle.
     teamwork = topics & {"stick_together", "spare_friends"}
@@ -42,6 +40,9 @@ def wiring_for(level: Level) -> Wiring:
         "flag": level.flags,
         "gun": level.has_guns,
         "team": teamwork,
+        "green": level.zones_of("green"),
+        "red": level.zones_of("red"),
+        "signal": level.has_signal,
     }
     return _wiring(
         level.rules, frozenset(need for need, there in present.items() if there), frozenset(topics)

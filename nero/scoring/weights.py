@@ -1,13 +1,12 @@
 """What the sliders ask for in a level: which of them are in force, and how much the goal weighs."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from nero.arena.level import Goal, Level, Rewards
+from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.jit import Floats
-from nero.scoring.rewards import CLOSE_ENOUGH, COMPONENTS
+from nero.scoring.bearings import bearings_on
+from nero.scoring.rewards import CLOSE_ENOUGH, COMPONENTS, shunned_zones
 
 GOAL_WEIGHT = 0.7  # At the top of its slider, against all the other sliders together.
 _NO_AIM = {"meet_goal", "avoid_spinning", "spare_friends"}  # These send a robot nowhere else.
@@ -32,17 +31,24 @@ def weights_for(level: Level) -> Floats:
 def goal_dispute(level: Level) -> str | None:
     """The name of a slider that asks for something else than the goal does. The goal then gives way.
 
-    That is a slider which works against the goal, or any slider if none works for it.
+    That is a slider which works against the goal, or any slider if none works for it. One with a
+    condition may be for another part of the task, so it is never taken to work against the goal.
     """
     sliders = {name: value for name, value in _acting(level).items() if value and name not in _NO_AIM}
     if level.goal is None or not sliders:
         return None
     band = CLOSE_ENOUGH * rules_named(level.rules).robot_radius
-    votes = [(name, agrees) for name, agrees in _votes(level.goal, level.rewards, band) if name in sliders]
+    rewards = level.rewards
+    votes = [
+        (name, name in rewards.conditions or helps(level.goal, rewards, band))
+        for name, _, helps, _ in bearings_on(level.goal)
+        if helps and name in sliders
+    ]
     for name, _ in votes:
         if (name, True) not in votes:
             return name
-    return None if votes else next(iter(sliders))
+    no_aim = [f"{colour}_zone" for colour in shunned_zones(level)]
+    return None if votes else next((name for name in sliders if name not in no_aim), None)
 
 
 def _acting(level: Level) -> dict[str, float]:
@@ -52,31 +58,9 @@ def _acting(level: Level) -> dict[str, float]:
         "hit_target": level.enemies,
         "avoid_fire": level.has_guns or level.friendly_fire,
         "spare_friends": level.friendly_fire,
+        "green_zone": level.zones_of("green"),
+        "red_zone": level.zones_of("red"),
     }
     return {
         part.name: getattr(level.rewards, part.name) * bool(needs.get(part.name, True)) for part in COMPONENTS
     }
-
-
-def _votes(goal: Goal, rewards: Rewards, band: float) -> Iterator[tuple[str, bool]]:
-    """For each condition of the goal, the sliders that bear on it, and whether each is set to help."""
-    if goal.reach:
-        name = f"approach_{goal.reach}"
-        near = getattr(rewards, f"{goal.reach}_distance") <= goal.within + band
-        yield name, getattr(rewards, name) > 0 and near
-    if goal.hits:
-        yield "hit_target", rewards.hit_target > 0
-    if goal.together:
-        yield "stick_together", rewards.stick_together > 0 and rewards.friend_distance <= goal.together
-    if goal.max_hits_taken is not None:
-        yield "avoid_fire", rewards.avoid_fire > 0
-    if goal.reach == "enemy":
-        return
-    # Between coming into range and keeping out of harm, either way of Approach enemy can be a help.
-    if goal.hits:
-        yield "approach_enemy", rewards.approach_enemy > 0
-    if goal.keep_away or goal.max_hits_taken is not None:
-        yield (
-            "approach_enemy",
-            rewards.approach_enemy < 0 or rewards.enemy_distance >= (goal.keep_away or np.inf),
-        )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from nero.arena.level import Level, Variation
+from nero.arena.situation import WORDS
 from nero.teaching.lessons import Lesson
 
 MAX_SAMPLES = 2000
@@ -82,7 +83,7 @@ def describe_edit(old: Level, new: Level) -> tuple[str, str]:
     """(subject, a few words for a chart)."""
     if old.name != new.name:
         return "level", f"level {new.name}".strip()
-    for field, thing in (("walls", "wall"), ("flags", "flag"), ("enemies", "enemy")):
+    for field, thing in (("walls", "wall"), ("flags", "flag"), ("enemies", "enemy"), ("zones", "zone")):
         before, after = getattr(old, field), getattr(new, field)
         if before != after:
             more = len(after) - len(before)
@@ -90,6 +91,8 @@ def describe_edit(old: Level, new: Level) -> tuple[str, str]:
     for name in new.rewards.__struct_fields__:
         value = getattr(new.rewards, name)
         if value != getattr(old.rewards, name):
+            if name.endswith("_when"):
+                return name, f"{name.removesuffix('_when').replace('_', ' ')} {WORDS[value]}"
             shown = f"{value:g}" if name.endswith("distance") else f"{value * 100:+.0f}"
             return name, f"{_REWARD_WORDS.get(name, name.replace('_', ' '))} {shown}"
     field = next(name for name in new.__struct_fields__ if getattr(old, name) != getattr(new, name))
@@ -125,5 +128,6 @@ _EDIT_WORDS: dict[str, Callable[[Level], str]] = {
     "live_fire": lambda level: f"live fire {'on' if level.live_fire else 'off'}",
     "goal": lambda level: "goal changed" if level.goal else "goal removed",
     "vary": _layout_words,
+    "flags_in_order": lambda level: f"flags in {'order' if level.flags_in_order else 'any order'}",
     "battle": lambda _: "battle set-up changed",
 }

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall, Zone
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.world import World
@@ -63,6 +63,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
             walls=(Wall((60, 50), (60, 70)),),
             flags=(Flag((80, 60)),),
             enemies=(Enemy("turret", (100, 60)),),
+            zones=(Zone((80, 20)),),
         )
         first = name == next(iter(RULES))
         steps = iter((0.1, 0.25, 0.35, 0.6, 0.7, 0.95) if first else (0.95,) * 6)

@@ -29,7 +29,8 @@ def first_life(level, genome, pose=(60, 60, 0), friends=()):
 
 
 def test_every_slider_is_a_component():
-    assert {name for name in Rewards.__struct_fields__ if not name.endswith("distance")} == set(NAMES)
+    fields = {name for name in Rewards.__struct_fields__ if not name.endswith("distance")}
+    assert fields == {*NAMES, *(f"{name}_when" for name in NAMES if name != "meet_goal")}
 
 
 @pytest.mark.parametrize(

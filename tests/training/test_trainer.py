@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall
+from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall, Zone
 from nero.arena.rulebook import STANDARD
+from nero.arena.situation import COLOURS, WORDS
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.evolution.genome import FIRST_OUTPUT, check_genome
@@ -363,7 +364,13 @@ def random_edit(level, rng):
         "factory": point(),
         "lifetime": rng.choice((1, 1.05, 3, 600)),
         "friendly_fire": rng.random() < 0.5,
-        "rewards": Rewards(*(rng.random() for _ in COMPONENTS), flag_distance=rng.choice((0, 2000))),
+        "rewards": Rewards(
+            **{part.name: rng.random() for part in COMPONENTS},
+            flag_distance=rng.choice((0, 2000)),
+            approach_flag_when=rng.choice(list(WORDS)),
+        ),
+        "zones": some(lambda: Zone(point(), rng.choice((1, 2000)), rng.choice(COLOURS))),
+        "flags_in_order": rng.random() < 0.5,
         "goal": rng.choice((None, Goal("flag", 2000), Goal("enemy", hits=1), Goal(keep_away=5, seconds=1))),
         "vary": rng.choice((None, None, None, Variation(places=True, walls=2), Variation(maze=True))),
     }
