@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.world import World
 from nero.battle.match import Match
+from nero.ui.battlefield.ring import draw_ring
 from nero.ui.field.view import FieldView
 
 SIZE = (800, 600)
@@ -52,3 +53,4 @@ class Viewer:
         self._view.draw(
             surface, world.level, world.frame(), colour_by="side" if match else "species", holdings=holdings
         )
+        draw_ring(surface, self._view.camera, match.ring.state() if match and match.ring else None)

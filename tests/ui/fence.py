@@ -12,6 +12,7 @@ from nero.battle.lan.host import LOOPBACK, Host
 from nero.errors import NeroError
 from nero.ui.kit.file_dialog import PickFile
 from nero.ui.lan.lobby import LobbyScreen, WaitingDialog
+from nero.workers import Pool
 
 ANY_FREE_PORT = 0
 
@@ -87,6 +88,7 @@ def fenced(folder):
             patch.object(socket, "getaddrinfo", look_up),
             patch("webbrowser.open", Mock()),
             patch("nero.workers.cores", lambda: 1),
+            patch("nero.ui.pool.Pool", lambda background: Pool(1)),
         ):
             stack.enter_context(stand_in)
         stack.callback(other.leave)

@@ -91,6 +91,8 @@ ROUTES = [
     ("Train a new team",),
     *((*TRAINING, tool) for tool in ("Wall", "Rover", "Rival", "Drive", "Inspect the best")),
     *((*TRAINING, button) for button in ("Advise", "Show", "Charts…", "Set goal…", "Menu", "Save")),
+    (*TRAINING, "Scout…"),
+    (*TRAINING, "Scout…", "Scout", "Go back…"),
     (*TRAINING, "Load level…", "Dodge", "Load"),
     (*TRAINING, "Preferred distances and more…"),
     (*TRAINING, "Menu", "Evolution…"),

@@ -4,10 +4,14 @@ import pygame
 import pytest
 
 from nero.arena.level import BattleSetup, Level
+from nero.battle.replay import read_replay
+from nero.battle.report import Series
 from nero.ui.battle.result import ResultDialog
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.battle.setup import BattleSetupScreen
+from nero.ui.kit import theme
 from nero.ui.menu import MainMenu
+from nero.ui.replay.shelf import replay_rows
 
 
 @pytest.fixture
@@ -149,3 +153,66 @@ def test_the_camera_closes_in_until_the_player_takes_it(driver, setup):
     driver.press("F")
     driver.frames(2)
     assert (view.camera.zoom, view.followed) == (1, None)
+
+
+def test_the_set_up_remembers_its_choices_unless_they_are_gone(driver, setup):
+    driver.follow(("snipers", "5", "Drive"))
+    driver.slide("Stalemate ring", 7)
+    driver.click("Back")
+    again = driver.open(BattleSetupScreen(driver.app))
+    assert (again.pickers[1].team.name, again.rounds, again.role) == ("snipers", 5, "drive")
+    assert again.arenas.level == setup.arenas.level
+    assert again.arenas.level.battle.ring_seconds == 7
+    driver.click("Back")
+    driver.app.library.trash(driver.app.library.home / "levels" / "Pit.toml")
+    assert driver.open(BattleSetupScreen(driver.app)).arenas.level.name == "Open"
+
+
+def test_a_clicked_robot_shows_its_own_brain_until_esc(driver, setup):
+    driver.follow(("3", "Go", "Skip to result", "Next round", "Pause", "Step"))
+    battle = driver.screen
+    driver.click(battle.display.view.pixels[23])  # Blue has the second side in this round.
+    assert driver.sees("BLUE ROBOT 4")
+    assert driver.sees(f"{battle.series.teams[0].brains[3]['enabled'].sum()} links")
+    driver.press("Esc")
+    assert driver.screen is battle
+    assert not driver.sees("BRAIN")
+
+
+def test_a_driver_sees_their_own_figures_and_orders_only_blue(driver, setup):
+    driver.follow(("Territory", "Drive", "Go"))
+    battle = driver.screen
+    assert len(battle.display.orders.platoons) == 1
+    driver.key("space", pygame.KEYDOWN)
+    driver.frames(20)
+    shots = battle.match.world.robots["shots_fired"][battle.driven]
+    driver.click("Skip to result")
+    assert battle.own.shots == shots > 0
+    assert driver.screen._table(0)[-1] == ("You, driving", battle.own)
+
+
+def test_recent_battles_are_kept_within_a_bound_and_saved_ones_stay(driver, setup, monkeypatch):
+    monkeypatch.setattr("nero.ui.replay.shelf.MAX_RECENT", 2)
+    driver.follow(("Go", "Skip to result", "Replay", "Save", "Back"))
+    for _ in range(3):
+        driver.follow(("Fight again", "Skip to result"))
+    rows = replay_rows(driver.app.library)
+    assert [row.detail.split()[0] for row in rows] == ["recent", "recent", "saved"]
+    assert read_replay(rows[0].value).result == driver.app.screens[-2].match.result
+
+
+def test_the_ring_and_its_countdown_are_drawn(driver, random_team):
+    idle = random_team(brains=1)
+    idle.brains[0]["weight"] = 0
+    level = Level(battle=BattleSetup(ring_seconds=7))
+    battle = driver.open(BattleScreen(driver.app, Series((idle, idle), level, 1, 0)))
+    driver.follow(("Pause", "Fit field"))
+
+    def pixels(colour, ticks):
+        battle.match.run(ticks)
+        driver.frames()
+        field = driver.app.surface.subsurface(battle.display.view.camera.viewport)
+        return pygame.mask.from_threshold(field, colour, (9, 9, 9)).count()
+
+    assert pixels(theme.WARNING, 1) < 20 < 200 < pixels(theme.WARNING, 90)
+    assert pixels(theme.BAD, 0) < 20 < 1000 < pixels(theme.BAD, 400)

@@ -48,7 +48,7 @@ def viewer(driver):
 def test_both_players_order_their_platoons_on_either_side(driver, random_team):
     teams = random_team("Mix", 2, origins=("Scouts", "Guards")), random_team("Foes")
     level = driver.app.library.level("outposts")
-    battle = driver.open(BattleScreen(driver.app, Series(teams, level, 3, 0)))
+    battle = driver.open(BattleScreen(driver.app, Series(teams, level, 3, 0), "two players"))
     for blue_first, orange in ((0, 2), (1, 0)):
         camera = battle.display.view.camera
         driver.click(camera.to_screen((83, 62)))  # Near enough to point B.
@@ -145,6 +145,10 @@ def test_hosting_a_battle_that_the_guest_abandons(driver, menu, random_team):
         driver.wait(lambda: driver.sees("Visitors has joined"))
         driver.click("Go")
         driver.frames(3)
+        for robot, shown in ((20, False), (0, True)):  # The guest's brains stay the guest's secret.
+            driver.click(driver.screen.display.view.pixels[robot])
+            assert (driver.screen.display.view.selected, driver.sees("BRAIN")) == (robot, shown)
+            driver.press("F")
     driver.wait(lambda: driver.sees("The guest has left. The battle goes on"))
     driver.click("OK")
     driver.click("16×")

@@ -1,15 +1,19 @@
 """The choice of arena, with a map of it."""
 
+import functools
+
 import numpy as np
 import pygame
 from msgspec.structs import replace
 
 from nero.arena.frame import FIGURE, LONG_AGO, Frame
-from nero.arena.level import Level
+from nero.arena.level import BattleSetup, Level
 from nero.arena.rulebook import rules_named
+from nero.battle.ring import ring_seconds
 from nero.battle.territory import for_destruction, for_territory
 from nero.errors import NeroError
 from nero.files.library import Entry, Library
+from nero.files.preferences import MAX_RING_SECONDS, BattleChoices
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
@@ -17,6 +21,7 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
+from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Heading, Panel
 from nero.ui.pickers import unreadable_row
 
@@ -29,14 +34,21 @@ _MODES = {
 class ArenaPicker:
     """Offers the shipped arenas and every level that the player has saved, under one set of rules."""
 
-    level: Level
-
-    def __init__(self, library: Library, rules: str) -> None:
+    def __init__(self, library: Library, rules: str, last: BattleChoices | None = None) -> None:
+        last = last or BattleChoices()
         self._library = library
         self._rules = ""
-        self._territory = False  # Whether the player has asked for it, on every arena.
         self._view = FieldView(theme.PANEL)
+        self.territory: bool | None = None  # What the player has asked for. None leaves it to the arena.
+        self.ring_seconds: int | None = None  # Likewise, with 0 for no ring.
         self.set_rules(rules)
+        if named := [row.value for row in self._rows if row.text == last.arena and not row.value.problem]:
+            self._choose(named[0])
+            self.territory, self.ring_seconds = last.territory, last.ring_seconds
+
+    @property
+    def level(self) -> Level:
+        return _adapted(self._arena, self.territory, self.ring_seconds)
 
     def set_rules(self, rules: str) -> None:
         if rules == self._rules:
@@ -63,20 +75,44 @@ class ArenaPicker:
             "Any level that you save in training can be an arena. Its enemies and flags are left out.",
             row_height=24,
         )
+        Slider(
+            screen,
+            inner.cut_bottom(SLIDER_HEIGHT, 6),
+            "Stalemate ring",
+            lambda: ring_seconds(self.level) or 0,
+            self._set_ring,
+            "When nobody has been hit for this long, a ring closes in, and robots outside it wear down.",
+            span=(0, MAX_RING_SECONDS),
+            step=1,
+            default=0,
+            show=lambda seconds: f"after {seconds:g} s without a hit" if seconds else "never",
+            idle=lambda: "none in territory" * bool(self.level.control_points),
+        )
         FieldWidget(screen, inner, self._view, self._draw)
 
     def _choose(self, entry: Entry) -> None:
         level = self._library.level(entry.path)
         self._chosen, self._arena = entry, replace(level, name=entry.name, enemies=(), flags=())
         self._line_up = _line_up(level)
-        self.level = for_territory(self._arena) if self._territory else self._arena
+        self.territory, self.ring_seconds = self.territory or None, None  # Territory is for every arena.
 
     def _set_mode(self, territory: bool) -> None:
-        self._territory = territory
-        self.level = (for_territory if territory else for_destruction)(self._arena)
+        self.territory = territory
+
+    def _set_ring(self, seconds: float) -> None:
+        self.ring_seconds = round(seconds)
 
     def _draw(self, surface: pygame.Surface) -> None:
         self._view.draw(surface, self.level, self._line_up, colour_by="side")
+
+
+@functools.lru_cache(maxsize=1)
+def _adapted(level: Level, territory: bool | None, ring: int | None) -> Level:
+    if territory is not None:
+        level = (for_territory if territory else for_destruction)(level)
+    if ring is not None:
+        level = replace(level, battle=replace(level.battle or BattleSetup(), ring_seconds=ring or None))
+    return level
 
 
 def _row(entry: Entry) -> Row[Entry]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from nero.arena.rulebook import rules_named
+from nero.arena.rulebook import STANDARD, rules_named
 from nero.arena.team import Team
 from nero.files.library import Entry
 from nero.ui.app import App
@@ -18,7 +18,7 @@ from nero.ui.squads.team_list import TeamList, summary
 
 
 class SquadPicker:
-    """`team` is the choice. Side 0 starts with the player's newest team, and side 1 with a shipped one."""
+    """`team` is the choice. It starts as `TeamList.start_with` has it."""
 
     team: Team
 
@@ -28,11 +28,20 @@ class SquadPicker:
         side: int,
         team: Team | Path | None = None,
         changed: Callable[[Team], object] | None = None,
+        *,
+        name: str = "",
+        rules: str = STANDARD.name,
     ) -> None:
         self._app, self._side, self._changed = app, side, None
         self.teams = TeamList(app.library, self._load)
-        self.teams.start_with(team, opponent=side == 1)
+        self.teams.start_with(team, opponent=side == 1, rules=rules, name=name)
         self._changed = changed
+
+    @property
+    def saved_name(self) -> str:
+        """Empty for a team that is only in hand."""
+        chosen = self.teams.chosen
+        return chosen.name if chosen and isinstance(self.teams.choice, Path) else ""
 
     def build(self, screen: Screen, box: Box, heading: str) -> None:
         inner = Panel(screen, box).inner

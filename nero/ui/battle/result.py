@@ -31,11 +31,13 @@ class ResultDialog(Dialog):
         go_on: Action | None,
         skip_rest: Action | None = None,
         note: str = "",
+        own: Tally | None = None,
     ) -> None:
         title, text = _verdict(report)
         super().__init__(app, title, f"{text}\n{note}".strip())
         self._report, self._leave, self._replay = report, leave, replay
         self._go_on, self._skip_rest = go_on, skip_rest
+        self._own = own  # Of the robots that the player drove.
 
     def build(self, area: Box) -> None:
         report = self._report
@@ -68,7 +70,11 @@ class ResultDialog(Dialog):
         if len(rows) > _MAX_PLATOONS:
             rest = rows[_MAX_PLATOONS - 1 :]
             rows[_MAX_PLATOONS - 1 :] = [(f"{len(rest)} others", sum((tally for _, tally in rest), Tally()))]
-        return [*rows, ("All", self._report.total(team))] if len(rows) > 1 else rows
+        if len(rows) > 1:
+            rows.append(("All", self._report.total(team)))
+        if team == 0 and self._own and self._own.robots:
+            rows.append(("You, driving", self._own))
+        return rows
 
 
 def _verdict(report: Report) -> tuple[str, str]:

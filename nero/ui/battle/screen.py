@@ -8,10 +8,12 @@ import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import record
-from nero.battle.report import Series
+from nero.battle.report import Series, Tally
+from nero.files.preferences import Role
 from nero.ui.app import App
 from nero.ui.battle.result import ResultDialog
 from nero.ui.battlefield.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
+from nero.ui.battlefield.inspector import Insight
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -21,6 +23,7 @@ from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Hotkey, Label, Panel, Section
 from nero.ui.pilot import CONTROLS, Pilot
 from nero.ui.replay.screen import ReplayScreen
+from nero.ui.replay.shelf import keep_recent
 
 Skip: TypeAlias = Literal["round", "series"]
 
@@ -29,12 +32,13 @@ class BattleScreen(Screen):
     app: App
     gestures = (*GESTURES, ("W A S D, Space", "Drive and fire, while you have a robot."))
 
-    def __init__(self, app: App, series: Series, *, driving: bool = False) -> None:
+    def __init__(self, app: App, series: Series, role: Role = "watch") -> None:
         super().__init__(app)
         self.series = series
         self.clock = TickClock(lambda ticks: self.match.run(ticks))
         self.pilot = Pilot()
-        self._driving = driving
+        self.role, self._driving = role, role == "drive"
+        self.own = Tally()  # Of the robots that the player has driven in this series, while driving them.
         self._aftermath = 0.0  # Ticks since the round ended.
         self._skip_clock = TickClock(self._run_skipped)
         self.skipping: Skip | None = None
@@ -102,6 +106,10 @@ class BattleScreen(Screen):
     def handle(self, event: pygame.Event) -> None:
         (self.display if self.driven is None else self.display.view).handle(event)
 
+    def back(self) -> None:
+        if not self.display.stop_inspecting():
+            self.close()
+
     def covered(self) -> None:
         self.pilot.let_go()
         if self.driven is not None:
@@ -142,7 +150,9 @@ class BattleScreen(Screen):
 
     def _count_round(self) -> None:
         if self.series.played < self._round:
+            self._hand_back()
             self.series.record(self.match)
+            keep_recent(self.app, self.replay)
             if self.skipping != "series" or self.series.over:
                 self.app.play("success" if self.series.round_winner == 0 else "defeat")
 
@@ -151,7 +161,9 @@ class BattleScreen(Screen):
         self.skipping, self._skip_clock.paused, self._aftermath = None, True, AFTERMATH_TICKS
         skip_rest, note = partial(self._skip, "series"), self.result_note()
         self.app.push(
-            ResultDialog(self.app, self.series, self.close, self._watch, self._go_on, skip_rest, note)
+            ResultDialog(
+                self.app, self.series, self.close, self._watch, self._go_on, skip_rest, note, self.own
+            )
         )
 
     def result_note(self) -> str:
@@ -166,9 +178,9 @@ class BattleScreen(Screen):
         self._round, self._aftermath = series.played + 1, 0.0
         self.driven: int | None = None
         self.replay = record(self.match)
-        self.display = BattleDisplay(self.replay, swapped=series.swapped)
+        self.display = BattleDisplay(self.replay, swapped=series.swapped, insight=Insight(self.match))
         if self.match.territory:
-            self.display.take_orders(2, self.match.territory.order)
+            self.display.take_orders(2 if self.role == "two players" else 1, self.match.territory.order)
         if series.rounds > 1:
             self.display.caption = lambda: (
                 f"Round {self._round} of {series.rounds} · {series.wins[0]} – {series.wins[1]}"
@@ -183,6 +195,7 @@ class BattleScreen(Screen):
         """The next round, or a rematch."""
         if (old := self.series).over:
             self.series = Series(old.teams, old.level, old.rounds, old.seed + 1)
+            self.own = Tally()
         self._start_round()
         self.rebuild()
 
@@ -204,6 +217,7 @@ class BattleScreen(Screen):
             return
         self.driven = selected if selected in own else max(own, key=lambda robot: figures["health"][robot])
         self.match.world.take_control(self.driven)
+        self._counts_before = self.match.counts[self.driven][1:]
         self.display.view.selected = self.display.view.driven = self.driven
         self.display.view.close_in()
         self.clock.speed = 1
@@ -213,4 +227,7 @@ class BattleScreen(Screen):
     def _hand_back(self) -> None:
         if self.driven is not None:
             self.match.world.release(self.driven)
+            standing, *counts = self.match.counts[self.driven]
+            gains = (now - before for now, before in zip(counts, self._counts_before, strict=True))
+            self.own += Tally(1, standing, *gains)
             self.driven = self.display.view.selected = self.display.view.driven = None

@@ -10,14 +10,17 @@ from functools import partial
 import pygame
 
 from nero.arena.level import Point
-from nero.arena.rulebook import rules_named
-from nero.battle.match import damage_dealt
 from nero.battle.replay import Replay
+from nero.ui.battlefield import inspector
+from nero.ui.battlefield.inspector import Insight
 from nero.ui.battlefield.orders import Orders
+from nero.ui.battlefield.ring import draw_ring, draw_ring_notice
+from nero.ui.battlefield.roster import draw_roster
 from nero.ui.battlefield.sides import moment_as_seen
 from nero.ui.battlefield.territory import draw_scores, draw_targets
 from nero.ui.field import art
 from nero.ui.field.effects import EXPLOSION_TICKS
+from nero.ui.field.senses import draw_senses
 from nero.ui.field.view import FieldView
 from nero.ui.field.widget import FieldWidget
 from nero.ui.kit import theme
@@ -32,7 +35,8 @@ AFTERMATH_TICKS = EXPLOSION_TICKS + 10.0  # Between the last shot and the report
 _NAME_SIZES = (16, 14, 12)  # A long name shrinks before it is cut short.
 
 GESTURES = (
-    ("Click", "Follow a robot or, in a battle for territory, give an order."),
+    ("Click", "Follow a robot and, in a live battle, see its brain. In territory, give an order."),
+    ("Ctrl+click", "Follow a robot in a battle for territory."),
     ("Wheel", "Zoom at the pointer."),
     ("Right drag", "Move the view."),
 )
@@ -56,7 +60,8 @@ def side_header(screen: Screen, box: Box, side: int, heading: Live[str], name: L
 class BattleDisplay:
     """The first team is always blue and on the left. With `swapped`, that is the replay's side 1."""
 
-    def __init__(self, replay: Replay, *, swapped: bool = False) -> None:
+    def __init__(self, replay: Replay, *, swapped: bool = False, insight: Insight | None = None) -> None:
+        self._insight = insight
         self.replay, self.level, self.swapped = replay, replay.briefing.level, swapped
         blue, orange = replay.briefing.sides[:: -1 if swapped else 1]
         self.names, self.platoons = (blue.name, orange.name), [blue.platoons, orange.platoons]
@@ -77,7 +82,7 @@ class BattleDisplay:
 
     def show(self, tick: int, blend: float = 1.0) -> None:
         moment = moment_as_seen(self.replay, tick, self.swapped)
-        self.frame, self.holdings = moment.frame, moment.holdings
+        self.frame, self.holdings, self.ring = moment.frame, moment.holdings, moment.ring
         self._seconds_left, self._blend = moment.seconds_left, blend
 
     def build(self, screen: Screen, box: Box) -> Box:
@@ -114,8 +119,39 @@ class BattleDisplay:
             key="V",
             selected=lambda: self.view.framing,
         )
-        FieldWidget(screen, box, self.view, self._draw_field)
+        Section(screen, lambda: self.inspected, lambda: self._build_field(screen, Box(box)))
         return box
+
+    @property
+    def inspected(self) -> int | None:
+        """The selected robot, if its brain is in charge and may be shown."""
+        robot = self.view.selected
+        if robot is None or robot == self.view.driven:
+            return None
+        return robot if self._insight and self._insight.covers(robot) else None
+
+    def stop_inspecting(self) -> bool:
+        """False if no robot was being inspected."""
+        if self.inspected is None:
+            return False
+        self._follow(None)
+        return True
+
+    def _build_field(self, screen: Screen, box: Box) -> None:
+        if self._insight and (robot := self.inspected) is not None:
+            team, panel = int(self.frame.figures["side"][robot]), box.cut_right(inspector.WIDTH)
+            inspector.build_inspector(screen, panel, self._insight.match, robot, team, self.stop_inspecting)
+        FieldWidget(screen, box, self.view, self._draw_field)
+        Canvas(screen, box.inset(0, 10).cut_top(28), self._draw_ring_notice)
+
+    def _draw_ring_notice(self, painter: Painter, box: Box) -> None:
+        if not (self.replay.result and self.frame.tick == self.replay.ticks):
+            draw_ring_notice(painter, box, self.ring)
+
+    def _follow(self, robot: int | None) -> None:
+        self.view.selected = self.view.followed = robot
+        if robot is None and self.holdings:
+            self.view.fit()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -126,8 +162,8 @@ class BattleDisplay:
     def _click(self, pixel: tuple[int, int]) -> None:
         """Follow a robot or, where orders are taken, choose its platoon or send the chosen one."""
         robot, orders, camera = self.view.robot_at(pixel), self.orders, self.view.camera
-        if orders is None:
-            self.view.selected = self.view.followed = robot
+        if orders is None or pygame.key.get_mods() & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            self._follow(robot)
         elif camera.viewport.collidepoint(pixel):
             team = min(bool(pygame.key.get_mods() & pygame.KMOD_SHIFT), len(orders.platoons) - 1)
             point = orders.point_near(place := camera.to_field(pixel))
@@ -146,6 +182,12 @@ class BattleDisplay:
         self.view.draw(
             surface, self.level, self.frame, blend=self._blend, colour_by="side", holdings=self.holdings
         )
+        draw_ring(surface, self.view.camera, self.ring)
+        if self._insight and (robot := self.inspected) is not None and self.frame.figures["active"][robot]:
+            world = self._insight.match.world
+            draw_senses(
+                surface, self.view.camera, world.rules, self.frame.figures[robot], world.inputs(robot)
+            )
         if self.holdings:
             draw_targets(surface, self.view, self._sprites, self.frame.figures, self.holdings, self.orders)
 
@@ -164,30 +206,4 @@ class BattleDisplay:
         )
 
     def _draw_roster(self, team: int, painter: Painter, box: Box) -> None:
-        robots = self.frame.figures[self.frame.figures["side"] == team]
-        rules = rules_named(self.level.rules)
-        colour, hit_points = art.SIDE_COLOURS[team], rules.hit_points
-        painter.text(box.cut_top(62, 0), str(robots["active"].sum()), theme.TEXT, 48, True, "centre")
-        painter.text(box.cut_top(18), f"of {len(robots)} standing", theme.MUTED, 12, align="centre")
-        painter.bar(box.cut_top(6, 14), robots["health"].mean() / hit_points, colour)
-        if rules.scores_damage:
-            score = damage_dealt(self.frame.figures, team, hit_points)
-            painter.text(box.cut_top(20, 10), f"{score} damage dealt", colour, 14, True, "centre")
-
-        columns = 7 if len(robots) > 25 else 5 if len(self.platoons[team]) > 1 else 4
-        step = box.w // columns
-        groups = [(name, robots[robots["group"] == group]) for group, name in enumerate(self.platoons[team])]
-        height = sum(28 + (step + 6) * math.ceil(len(members) / columns) for _, members in groups)
-        for name, members in groups if len(groups) > 1 and height <= box.h else [("", robots)]:
-            if name:
-                painter.text(box.cut_top(22, 0), name, theme.MUTED, 12)
-            for first in range(0, len(members), columns):
-                row = box.cut_top(step + 6, 0)
-                for health in members["health"][first : first + columns].tolist():
-                    cell = row.cut_left(step, 0)
-                    look = (colour, 90, 1.0) if health else (art.STEEL, 90, 0.15)
-                    sprite = self._sprites[art.SIDE_SHAPES[team], painter.px(step), *look, False]
-                    painter.image(sprite, (cell.centerx, cell.y + step / 2))
-                    share = health / hit_points
-                    painter.bar(cell.cut_bottom(6).inset(5, 1), share, art.health_colour(share))
-            box.cut_top(6, 0)
+        draw_roster(painter, box, self.frame.figures, team, self.platoons[team], self.level, self._sprites)

@@ -102,6 +102,19 @@ class MissionScreen(TrainingScreen):
                 self, box, "Next", self._go_on, tip, style="primary", enabled=lambda: self._stars_shown > 0
             )
 
+    def battle_commands(self) -> list[Command]:
+        """A fight costs nothing, so scouting this mission's opponent tells no secret."""
+        session, battle, library = self.session, self.mission.battle, self.app.library
+        assert battle is not None
+
+        def toggle() -> None:
+            if session.scout:
+                session.stop_scouting()
+            else:
+                session.start_scouting(library.team(battle.against), library.level(battle.arena))
+
+        return [("Scout", "Chart your chances in this mission's battle while you train, or stop.", toggle)]
+
     def open_menu(self) -> None:
         app = self.app
         again = partial(start_over, app, self.campaign, self.mission, self.close)

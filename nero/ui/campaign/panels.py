@@ -98,6 +98,8 @@ def overview(screen: Workbench, box: Box, session: MissionSession, brief: Action
             ("Load level…", "Practise in another drill.", load_drill),
         )
     team_buttons(screen, box)
+    if mission.battle:
+        buttons(*screen.battle_commands())
     if session.trainer.tutor:
         imitation_controls(screen, box, session)
     elif "field" not in mission.allows and not mission.more_exams:

@@ -125,15 +125,16 @@ class Pick(Dialog, Generic[T]):
         action: Callable[[T], object],
         *,
         browse: Action | None = None,
+        width: int = 520,
     ) -> None:
         super().__init__(app, title, text)
         self._rows, self._verb, self._action, self._browse = rows, verb, action, browse
-        self._chosen = [row.value for row in rows[:1]]
+        self._chosen, self._width = [row.value for row in rows[:1]], width
 
     def build(self, area: Box) -> None:
         ListBox(
             self,
-            self.frame(520, 30 * max(4, min(12, len(self._rows))) + 8),
+            self.frame(self._width, 30 * max(4, min(12, len(self._rows))) + 8),
             self._rows,
             lambda value: value in self._chosen,
             self._choose,

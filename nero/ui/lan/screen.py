@@ -11,6 +11,7 @@ from nero.battle.report import Report
 from nero.ui.app import App
 from nero.ui.battle.result import ResultDialog
 from nero.ui.battlefield.display import AFTERMATH_TICKS, GESTURES, BattleDisplay
+from nero.ui.battlefield.inspector import Insight
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -20,6 +21,7 @@ from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Action, Label
 from nero.ui.replay.screen import ReplayScreen
+from nero.ui.replay.shelf import keep_recent
 
 _MAX_LAG = 6  # Ticks by which the guest's picture may trail the frames received, to smooth their arrival.
 
@@ -58,6 +60,8 @@ class NetworkBattleScreen(Screen):
         self.display.handle(event)
 
     def back(self) -> None:
+        if self.display.stop_inspecting():
+            return
         if self._stopped():
             self._leave()
         else:
@@ -84,6 +88,7 @@ class NetworkBattleScreen(Screen):
         self.display.show(tick, 1 + self._position - tick)
         self.app.sounds.hear(self.display.frame)
         if self._over() and not was_over:
+            keep_recent(self.app, self.replay)
             self._show_result()
         connected = self.seat.opponent is not None
         if self._connected and not connected:
@@ -97,7 +102,9 @@ class NetworkBattleScreen(Screen):
         seat = self.seat
         assert seat.replay is not None
         self.replay, self._position = seat.replay, 0.0
-        self.display = BattleDisplay(self.replay, swapped=bool(seat.side))
+        # Only the host has the brains, and the guest's are the guest's secret.
+        insight = Insight(seat.match, (seat.side,)) if isinstance(seat, Host) and seat.match else None
+        self.display = BattleDisplay(self.replay, swapped=bool(seat.side), insight=insight)
         self.display.take_orders(1, lambda side, platoon, target: seat.order(platoon, target))
         if self.clock:
             self.clock.set_speed(1)

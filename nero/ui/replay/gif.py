@@ -12,6 +12,7 @@ from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import Replay
 from nero.errors import NeroError
 from nero.files.disk import check_writable, write_atomically
+from nero.ui.battlefield.ring import draw_ring, draw_ring_notice
 from nero.ui.battlefield.sides import moment_as_seen
 from nero.ui.field.art import SIDE_COLOURS
 from nero.ui.field.camera import Camera
@@ -83,6 +84,8 @@ def _pictures(replay: Replay, ticks: range, swapped: bool, stride: int = 1) -> I
         moment = moment_as_seen(replay, tick, swapped)
         surface.fill(theme.BACKGROUND)
         view.draw(surface, replay.briefing.level, moment.frame, colour_by="side", holdings=moment.holdings)
+        draw_ring(surface, view.camera, moment.ring)
+        draw_ring_notice(painter, Box(view.camera.viewport).inset(0, 8).cut_top(28), moment.ring)
         left, middle, right = Box(10, 0, FIELD_SIZE[0] - 20, _CAPTION_HEIGHT).columns(3)
         counts = moment.holdings.score if moment.holdings else moment.standing
         score = f"{counts[0]} – {counts[1]}    {clock_text(moment.seconds_left)}"

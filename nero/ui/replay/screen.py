@@ -1,7 +1,6 @@
-"""The replay viewer, and the player's saved replays."""
+"""The replay viewer, and the way into it."""
 
 import math
-import time
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +8,12 @@ import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.replay import REPLAY_SUFFIX, Replay, read_replay, write_replay
-from nero.files.disk import contents_of, is_file
 from nero.ui.app import App, open_app
 from nero.ui.battlefield.display import GESTURES, BattleDisplay
 from nero.ui.field.effects import EXPLOSION_TICKS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
-from nero.ui.kit.listbox import Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Hotkey, Label, Panel
@@ -24,6 +21,7 @@ from nero.ui.kit.words import clock_text
 from nero.ui.pickers import pick_or_browse
 from nero.ui.replay.export import GifDialog
 from nero.ui.replay.seek_bar import SeekBar
+from nero.ui.replay.shelf import MAX_RECENT, SAVED, replay_rows, save_replay
 from nero.ui.saving import ask_and_write
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1: "1×", 4: "4×"}
@@ -147,15 +145,11 @@ class ReplayScreen(Screen):
         self.seek(next((stop for stop in stops if (stop - now) * direction > 0), self.tick))
 
     def _save(self) -> None:
-        def write() -> Path:
-            folder, replay = _folder(self.app).name, self.replay
-            return self.app.library.add(folder, replay.title, REPLAY_SUFFIX, partial(write_replay, replay))
-
         def saved(path: Path) -> None:
             self._saved = True
             self.app.toast(f"Saved as “{path.stem}”, under Replays in the main menu.")
 
-        self.app.in_background(write, saved)
+        self.app.in_background(partial(save_replay, self.app.library, self.replay), saved)
 
     def _export(self) -> None:
         write = partial(write_replay, self.replay)
@@ -167,16 +161,10 @@ class ReplayScreen(Screen):
 
 def pick_replay(app: App) -> None:
     def watch(path: Path) -> None:
-        app.push(ReplayScreen(app, read_replay(path), saved=path.parent == _folder(app)))
+        app.push(ReplayScreen(app, read_replay(path), saved=path.parent == app.library.home / SAVED))
 
-    files = (path for path in contents_of(_folder(app)) if path.suffix.lower() == REPLAY_SUFFIX)
-    dated = [(path.stat().st_mtime, path) for path in files if is_file(path)]
-    rows = [
-        Row(path, path.stem, time.strftime("%Y-%m-%d %H:%M", time.localtime(modified)))
-        for modified, path in sorted(dated, reverse=True)
-    ]
-    text = "After any battle, choose Replay and then Save to keep it here."
-    pick_or_browse(app, "Replays", text, rows, (REPLAY_SUFFIX,), watch, "Watch")
+    text = f"Your last {MAX_RECENT} battles, and all that you saved. To keep one, watch it and press Save."
+    pick_or_browse(app, "Replays", text, replay_rows(app.library), (REPLAY_SUFFIX,), watch, "Watch")
 
 
 def open_window(replay: Replay) -> None:
@@ -185,7 +173,3 @@ def open_window(replay: Replay) -> None:
     app.push(ReplayScreen(app, replay))
     app.toast(problem)
     app.run()
-
-
-def _folder(app: App) -> Path:
-    return app.library.home / "replays"

@@ -54,17 +54,25 @@ class TeamList:
         self._jumps += 1
 
     def start_with(
-        self, choice: Team | Path | None, *, opponent: bool = False, rules: str = STANDARD.name
+        self,
+        choice: Team | Path | None,
+        *,
+        opponent: bool = False,
+        rules: str = STANDARD.name,
+        name: str = "",
     ) -> None:
-        """With no choice: the player's newest team that loads, or else a built-in one."""
+        """With no choice: the team of that name, the player's newest, or a built-in one, if it loads."""
         if choice:
             self.select(choice)
             return
         own = [entry for entry in self.entries if not (opponent or entry.shipped or entry.problem)]
         shipped = [entry for entry in self.entries if entry.shipped and entry.rules == rules]
+        named = [
+            entry for entry in self.entries if entry.name == name and (entry.rules == rules or not opponent)
+        ]
         own.sort(key=lambda entry: -entry.modified)
         shipped.sort(key=lambda entry: entry.trained_seconds)
-        for entry in shipped if opponent else own + shipped[1:]:  # The least trained is the opponent.
+        for entry in named + (shipped if opponent else own + shipped[1:]):  # The least trained opposes.
             with contextlib.suppress(NeroError):
                 self.select(entry.path)
                 return

@@ -16,8 +16,10 @@ from nero.files.disk import write_atomically
 from nero.scoring.rewards import COMPONENTS
 from nero.scoring.weights import sliders_in_force
 from nero.training.history import Sample
+from nero.training.scouting import Scout
 from nero.training.trainer import Trainer
 from nero.ui.app import App
+from nero.ui.battlefield.form import draw_form
 from nero.ui.field.art import species_colour
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -174,13 +176,27 @@ def draw_species(painter: Painter, box: Box, trainer: Trainer) -> None:
     plot.mark_changes()
 
 
-def _all_charts(box: Box, trainer: Trainer) -> list[tuple[Box, Chart]]:
-    top = box.cut_top(box.h * 2 // 5, 14)
-    species = top.cut_right(top.w * 2 // 5, 24)
+def draw_scouting(painter: Painter, box: Box, trainer: Trainer, scout: Scout) -> None:
+    plot = _Plot(painter, box, trainer, "")
+    points = [(plot.x(max(seconds, plot.start)), form) for seconds, form in scout.curve]
+    curve = draw_form(painter, plot.heading, plot.box, f"Against {scout.opponent.name}", points)
+    plot.mark_changes(curve)
+    if scout.best:
+        painter.dot((plot.x(max(scout.best.snapshot.seconds, plot.start)), plot.box.bottom), 3, theme.WARNING)
+
+
+def _all_charts(box: Box, session: Session) -> list[tuple[Box, Chart]]:
+    trainer, top = session.trainer, box.cut_top(box.h * 2 // 5, 14)
+    species = top.cut_right(top.w // 4 if session.scout else top.w * 2 // 5, 24)
+    scouting = []
+    if session.scout:
+        chart: Chart = partial(draw_scouting, trainer=trainer, scout=session.scout)
+        scouting.append((top.cut_right(top.w * 3 // 5, 24), chart))
     rest = [partial(draw_series, trainer=trainer, series=series, named=False) for series in REWARDS + SIZES]
     cells = [cell for row in box.rows(-(-len(rest) // 5), 10) for cell in row.columns(5, 20)]
     return [
         (top, partial(draw_series, trainer=trainer, series=PASS_RATE)),
+        *scouting,
         (species, partial(draw_species, trainer=trainer)),
         *zip(cells, rest, strict=False),
     ]
@@ -191,23 +207,21 @@ def _live_chart(screen: Screen, box: Box, session: Session, chart: Chart, tip: s
     Canvas(screen, box, chart, version=lambda: int(session.app.time * _REDRAWS_PER_SECOND + phase), tip=tip)
 
 
-def chart_strip(screen: Screen, box: Box, session: Session) -> None:
+def progress_panel(screen: Screen, box: Box, session: Session) -> None:
     def draw_progress(painter: Painter, area: Box) -> None:
         """With no goal to pass, the reward that counts most stands in."""
         weights = [abs(weight) for weight in sliders_in_force(session.level).values()]
         series = PASS_RATE if session.level.goal else REWARDS[weights.index(max(weights))]
         draw_series(painter, area, session.trainer, series)
 
-    left, right = (Panel(screen, cell).box.inset(12, 6) for cell in box.columns(2))
     tip = "The team's progress over time. Dashed lines mark your changes."
-    _live_chart(screen, left, session, draw_progress, tip)
-    _live_chart(
-        screen,
-        right,
-        session,
-        lambda painter, area: draw_species(painter, area, session.trainer),
-        "Similar brains form a species, and share a colour on the field. Grey is the briefest species.",
-    )
+    _live_chart(screen, Panel(screen, box).box.inset(12, 6), session, draw_progress, tip)
+
+
+def species_panel(screen: Screen, box: Box, session: Session) -> None:
+    tip = "Similar brains form a species, and share a colour on the field. Grey is the briefest species."
+    chart = partial(draw_species, trainer=session.trainer)
+    _live_chart(screen, Panel(screen, box).box.inset(12, 6), session, chart, tip)
 
 
 class ChartsDialog(Dialog):
@@ -219,7 +233,7 @@ class ChartsDialog(Dialog):
 
     def build(self, area: Box) -> None:
         body = self.frame(min(area.w - 96, 1200), min(area.h - 160, 700))
-        for cell, chart in _all_charts(body, self._session.trainer):
+        for cell, chart in _all_charts(body, self._session):
             _live_chart(self, cell, self._session, chart)
         self.button("Close", self.close, "Go back to the field.", "primary")
         save = partial(ask_and_write, self.app, "Save the charts", self._session.name, ".png", self._save)
@@ -231,7 +245,7 @@ class ChartsDialog(Dialog):
         painter.surface.fill(theme.PANEL)
         body = box.inset(24, 16)
         painter.text(body.cut_top(32), self._session.name, size=20, bold=True)
-        for cell, chart in _all_charts(body, self._session.trainer):
+        for cell, chart in _all_charts(body, self._session):
             chart(painter, cell)
         picture = io.BytesIO()
         # Unlike pygame, Pillow lets the window's thread run while it compresses.

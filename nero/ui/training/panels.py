@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from nero.training.checkpoints import Checkpoint
 from nero.training.trainer import MILESTONE_BRAINS
 from nero.ui.field.art import icon
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command, button_row
-from nero.ui.kit.dialogs import Pick
-from nero.ui.kit.listbox import Row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
@@ -22,6 +19,7 @@ from nero.ui.training.editor import TOOLS
 from nero.ui.training.goal import GoalDialog
 from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.keeping import save_team
+from nero.ui.training.moments import pick_moment
 from nero.ui.training.session import Session
 from nero.ui.training.workbench import Workbench
 
@@ -176,6 +174,7 @@ def overview(screen: Workbench, box: Box) -> None:
         Label(screen, row, value, bold=True, align="right")
     box.cut_top(0)
     team_buttons(screen, box)
+    button_row(screen, box, *screen.battle_commands())
     box.cut_top(0, 6)
     if trainer.tutor:
         imitation_controls(screen, box, session)
@@ -196,21 +195,5 @@ def team_buttons(screen: Workbench, box: Box) -> None:
             "Every reward, the species and brain size over time.",
             lambda: app.push(ChartsDialog(session)),
         ),
-        ("Go back…", "Return the team to an earlier moment.", lambda: _travel(session)),
+        ("Go back…", "Return the team to an earlier moment.", lambda: pick_moment(session)),
     )
-
-
-def _travel(session: Session) -> None:
-    def row(checkpoint: Checkpoint) -> Row[Checkpoint]:
-        snapshot = checkpoint.snapshot
-        passing = "" if snapshot.pass_rate is None else f"{snapshot.pass_rate:.0%} passing"
-        detail = " · ".join(filter(None, (snapshot.level.name, passing)))
-        return Row(checkpoint, f"{clock_text(snapshot.trained_seconds)}  {checkpoint.note}".strip(), detail)
-
-    def go(checkpoint: Checkpoint) -> None:
-        session.act("going back", lambda: session.trainer.restore(checkpoint.snapshot))
-        session.app.toast(f"Back at {clock_text(checkpoint.snapshot.trained_seconds)}. Ctrl+Z undoes it.")
-
-    rows = [row(checkpoint) for checkpoint in reversed(session.checkpoints.kept)]
-    text = "The brains and the level return to how they were. Ctrl+Z brings you forward again."
-    session.app.push(Pick(session.app, "Go back in time", text, rows, "Go back", go))

@@ -18,11 +18,12 @@ from nero.ui.kit.widgets import Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
 from nero.ui.training import panels
 from nero.ui.training.advise import AdviceDialog
-from nero.ui.training.charts import chart_strip
+from nero.ui.training.charts import progress_panel, species_panel
 from nero.ui.training.goal import describe_goal
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.menu import training_menu
 from nero.ui.training.properties import Properties
+from nero.ui.training.scouting import scouting_panel
 from nero.ui.training.session import Session, start_session
 from nero.ui.training.show import ShowScreen
 from nero.ui.training.workbench import Workbench
@@ -69,13 +70,21 @@ class TrainingScreen(Workbench):
         panels.side_bar(self, area.cut_left(224 if narrow else 236), self.teaching_buttons(), self.withheld)
         details = Panel(self, area.cut_right(232 if narrow else 244)).inner
         panels.history_buttons(self, details.cut_bottom(theme.BUTTON_HEIGHT))
-        chart_strip(self, area.cut_bottom(96), self.session)
+        charts = area.cut_bottom(96)
+        Section(self, lambda: self.session.scout, lambda: self._build_charts(Box(charts)))
         self.build_banner(area.cut_top(36))
         self.view.camera.viewport = area.pixels(self.app.scale)
         Section(self, self.notice, lambda: self._build_notice(Box(area)))
         Section(self, self._subject, lambda: self._build_details(Box(details)))
         Hotkey(self, "R", "Turn the selected object left.", lambda: self.editor.turn(_TURN_STEP))
         Hotkey(self, "Shift+R", "Turn it right.", lambda: self.editor.turn(-_TURN_STEP))
+
+    def _build_charts(self, box: Box) -> None:
+        progress_panel(self, box.cut_left(box.w // (3 if self.session.scout else 2) - 4), self.session)
+        if self.session.scout:
+            scouting_panel(self, box, self.session, self.session.scout)
+        else:
+            species_panel(self, box, self.session)
 
     def main_button(self, box: Box) -> None:
         def to_battle() -> None:
@@ -205,6 +214,7 @@ class TrainingScreen(Workbench):
             self.driving.steer()
         self.clock.advance(seconds)
         self.session.keep_safe()
+        self.session.keep_scouting(self.clock.paused)
         pass_rate = self.session.trainer.pass_rate or 0
         if pass_rate < _SUCCESS / 2:
             self._struggling = True

@@ -14,12 +14,15 @@ from nero.errors import NeroError
 from nero.evolution.settings import PRESETS, Settings
 from nero.files.autosave import Autosave
 from nero.scoring.rivals import SELF, missing_rivals, partners_of, rival_names, stand_in
-from nero.training.checkpoints import Checkpoints
+from nero.training.checkpoints import Checkpoint, Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
 from nero.training.runlog import keep_log
+from nero.training.scouting import Scout
 from nero.training.trainer import MAX_ROBOTS, USUAL_ROBOTS, Snapshot, Trainer
 from nero.ui.app import App
+from nero.ui.kit.words import clock_text
+from nero.ui.pool import close_pool, open_pool
 from nero.ui.training.text_buffer import TextBuffer
 
 FIRST_LEVEL = "seek"
@@ -42,6 +45,7 @@ class Session:
         self.app, self.trainer, self.name = app, trainer, name
         self.plan = plan  # It gives the orders until it is done, or the player changes something.
         self.checkpoints = Checkpoints(trainer)
+        self.scout: Scout | None = None
         self.undos: deque[Step] = deque(maxlen=UNDO_DEPTH)
         self.redos: deque[Step] = deque()
         self.advice_draft = TextBuffer()
@@ -122,16 +126,37 @@ class Session:
         self._record(text, change, None)
 
     def _record(self, text: str, change: Callable[[], object], level: Level | None) -> None:
-        snapshot = self.trainer.snapshot()
+        before = self.checkpoints.present(f"before {text}")
         change()
         if self.plan:
             self.plan = None
             self.app.toast("You have taken over from the plan.")
-        self.checkpoints.keep(f"before {text}", snapshot)
-        self.undos.append(Step(text, level or snapshot))
+        self.checkpoints.add(before)
+        self.undos.append(Step(text, level or before.snapshot))
         self.redos.clear()
         self._gesture = None
         self.touch()
+
+    def go_back(self, checkpoint: Checkpoint) -> None:
+        self.act("going back", lambda: self.trainer.restore(checkpoint.snapshot))
+        self.app.toast(f"Back at {clock_text(checkpoint.snapshot.trained_seconds)}. Ctrl+Z undoes it.")
+
+    def start_scouting(self, opponent: Team, arena: Level) -> None:
+        pool = self.scout.pool if self.scout else open_pool()
+        self.scout = Scout(self.checkpoints, opponent, arena, pool, self.trainer.seed)
+
+    def stop_scouting(self) -> None:
+        if self.scout:
+            close_pool(self.app, self.scout.pool)
+        self.scout = None
+
+    def keep_scouting(self, paused: bool) -> None:
+        try:
+            if self.scout:
+                self.scout.poll(paused)
+        except NeroError as error:
+            self.stop_scouting()
+            raise NeroError(f"Scouting has stopped. {error}") from None
 
     def undo(self) -> None:
         self._move(self.undos, self.redos, "Undone")
@@ -168,6 +193,7 @@ class Session:
             self._autosaved_at, self._autosave_stale = self.app.time, False
 
     def close(self) -> None:
+        self.stop_scouting()
         self.keep_safe(at_once=True)
         self.autosave.close()
         if self.trainer.history.samples:

@@ -7,12 +7,14 @@ from nero.arena.team import Team
 from nero.evolution.settings import Settings
 from nero.ui.app import App
 from nero.ui.field.view import FieldView
+from nero.ui.kit.buttons import Command
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
 from nero.ui.kit.widgets import Action
 from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
 from nero.ui.training.keeping import LeaveDialog
+from nero.ui.training.scouting import ScoutDialog
 from nero.ui.training.session import Session, start_session
 
 _BEST_SOUGHT = 50  # Robots that Inspect the best compares, since each report judges the whole team.
@@ -31,6 +33,10 @@ class Workbench(Screen):
         self.session, self.view = session, FieldView()
         self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
         self.driving: Driving | None = None
+
+    def battle_commands(self) -> list[Command]:
+        tip = "Choose an opponent, and watch your chances against it while you train."
+        return [("Scout…", tip, lambda: self.app.push(ScoutDialog(self.session)))]
 
     def inspect_best(self) -> None:
         trainer = self.session.trainer
