@@ -97,6 +97,8 @@ class Training:
         method: str | None = None,
         preset: str = "default",
         settings: SettingChanges | None = None,
+        chassis: str | None = None,
+        manoeuvres: bool | None = None,
     ) -> None:
         """Start from `team`, or from random brains. `settings` changes those of the preset by name."""
         with blaming("Training"):
@@ -110,6 +112,8 @@ class Training:
             seed=whole_number("seed", seed),
             robots=whole_number("robots", robots, MIN_ROBOTS, MAX_ROBOTS),
             settings=chosen,
+            chassis=None if chassis is None else fold(str(chassis)),
+            manoeuvres=None if manoeuvres is None else bool(manoeuvres),
         )
 
     @property

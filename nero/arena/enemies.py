@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from nero.arena import state
-from nero.arena.frame import LONG_AGO, Kind
+from nero.arena.chassis import USUAL_BUILD, Build
+from nero.arena.frame import LONG_AGO, TICKS_PER_SECOND, Kind
 from nero.arena.level import Enemy, Level, Point
 from nero.arena.rules import Rules
 from nero.arena.team import Team
@@ -27,13 +28,24 @@ def new_robots(count: int, rules: Rules, side: int, home: Point) -> Records:
     robots["side"], robots["home_size"] = side, rules.factory_size
     robots["home_x"], robots["home_y"] = home
     robots["mass"] = 1.0
-    robots["armed"], robots["reload_time"] = True, rules.reload_ticks
+    robots["armed"] = True
     robots["arrival_age"], robots["teleported"] = LONG_AGO, True
+    fit_out(robots, rules, USUAL_BUILD)
     return robots
 
 
+def fit_out(robots: Records, rules: Rules, build: Build) -> None:
+    robots["chassis"] = row = rules.chassis_row(build.chassis)
+    chassis, robots["manoeuvring"] = rules.chassis[row], build.manoeuvres
+    robots["top_speed"] = chassis.top_speed / TICKS_PER_SECOND
+    robots["top_turn"] = math.radians(chassis.top_turn) / TICKS_PER_SECOND
+    robots["hit_points"], robots["damage"] = chassis.hit_points, chassis.damage
+    robots["gun_range"], robots["spread"] = chassis.gun_range, chassis.spread
+    robots["reload_time"] = chassis.reload_ticks
+
+
 @dataclass
-class Garrison:
+class Opposition:
     """The robots of a level's enemies, and the tables that they refer to."""
 
     robots: list[Records] = field(default_factory=list)  # One array for each enemy.
@@ -41,8 +53,8 @@ class Garrison:
     brains: list[Genome] = field(default_factory=list)
 
 
-def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: int) -> Garrison:
-    garrison = Garrison()
+def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: int) -> Opposition:
+    opposition = Opposition()
     for enemy in level.enemies:
         robots = new_robots(enemy.count if enemy.kind == "rival" else 1, rules, 1, enemy.at)
         robots["kind"], robots["mass"] = _KINDS[enemy.kind], _MASSES[enemy.kind]
@@ -51,9 +63,8 @@ def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: 
         robots["armoured"] = enemy.armoured
         robots["base_heading"] = math.radians(enemy.heading)
         if enemy.kind == "rival":
-            brains = [brain for name in enemy.teams for brain in rivals[name].brains[: rules.squad_size]]
-            robots["first_brain"], robots["brain_choices"] = first_brain + len(garrison.brains), len(brains)
-            garrison.brains += brains
+            teams = [rivals[name] for name in enemy.teams]
+            opposition.brains += _enlist(robots, rules, teams, first_brain + len(opposition.brains))
         else:
             robots["home_size"] = 0
         if enemy.kind == "turret":
@@ -63,11 +74,25 @@ def muster(level: Level, rules: Rules, rivals: Mapping[str, Team], first_brain: 
             points = (
                 [enemy.centre or level.factory_centre] if enemy.route == "circle" else [*enemy.path, enemy.at]
             )
-            robots["first_waypoint"], robots["waypoints"] = len(garrison.waypoints), len(points)
+            robots["first_waypoint"], robots["waypoints"] = len(opposition.waypoints), len(points)
             robots["pace"] = enemy.speed / rules.top_speed
-            garrison.waypoints += points
-        garrison.robots.append(robots)
-    return garrison
+            opposition.waypoints += points
+        opposition.robots.append(robots)
+    return opposition
+
+
+def _enlist(robots: Records, rules: Rules, teams: list[Team], first_brain: int) -> list[Genome]:
+    """Share the robots among the teams' builds. Each draws its brains from those of its own build."""
+    pool = [
+        (team.build_of(i), brain) for team in teams for i, brain in enumerate(team.brains[: rules.squad_size])
+    ]
+    pool.sort(key=lambda entry: entry[0])
+    builds = [build for build, _ in pool]
+    for row in range(len(robots) if pool else 0):
+        build, robot = builds[(2 * row + 1) * len(pool) // (2 * len(robots))], robots[row : row + 1]
+        robot["first_brain"], robot["brain_choices"] = first_brain + builds.index(build), builds.count(build)
+        fit_out(robot, rules, build)
+    return [brain for _, brain in pool]
 
 
 def _script(enemy: Enemy) -> int:

@@ -24,10 +24,11 @@ FIGURE = np.dtype(
         ("y", np.float32),
         ("heading", np.float32),  # Radians, anticlockwise from +x.
         ("kind", np.uint8),
+        ("chassis", np.uint8),  # Its row in the rules' table.
         ("side", np.uint8),  # Trainees are side 0 and their enemies side 1.
         ("group", np.uint16),  # A trainee's species, or a fighter's platoon.
         ("active", np.bool_),  # False once destroyed or off the field; x and y keep its last place.
-        ("health", np.uint8),  # Hits it can still take; the rules' `hit_points` when whole.
+        ("health", np.uint8),  # Its chassis' `hit_points` when whole.
         ("life", np.uint16),  # Changes when the robot starts again somewhere else: do not interpolate.
         ("shot_age", np.uint8),  # Ticks since it fired.
         ("shot_x", np.float32),  # Where that shot ended.

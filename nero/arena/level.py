@@ -12,6 +12,7 @@ from msgspec import Meta
 MIN_FIELD, MAX_FIELD = 30, 2000
 MAX_WALLS, MAX_FLAGS, MAX_ENEMIES, MAX_WAYPOINTS = 1000, 100, 100, 100
 MAX_ZONES, MAX_FLAGS_IN_ORDER = 100, 12
+MAX_COVER, MAX_BRUSH = 200, 100
 MAX_RIVAL_ROBOTS = 200
 MAX_CONTROL_POINTS = 12
 MAX_NAME_LENGTH = 200
@@ -115,6 +116,11 @@ class Wall(Part, frozen=True):
     end: Point = msgspec.field(name="to")
 
 
+class Brush(Part, frozen=True):
+    at: Point
+    radius: Annotated[float, Meta(ge=1, le=MAX_FIELD)] = 8.0
+
+
 class Flag(Part, frozen=True):
     at: Point
 
@@ -189,6 +195,9 @@ class Level(Part, frozen=True):
     enemies: Annotated[tuple[Enemy, ...], Meta(max_length=MAX_ENEMIES)] = ()
     zones: Annotated[tuple[Zone, ...], Meta(max_length=MAX_ZONES)] = ()
     flags_in_order: bool = False  # A robot senses only the first that it has not touched, or else the last.
+    cover: Annotated[tuple[Wall, ...], Meta(max_length=MAX_COVER)] = ()  # Low walls, which shots pass over.
+    brush: Annotated[tuple[Brush, ...], Meta(max_length=MAX_BRUSH)] = ()  # Hides those in it from radar.
+    manoeuvres: bool = True  # Whether teams that pick among manoeuvres may take part.
 
     def __post_init__(self) -> None:
         width, height = self.size
@@ -199,6 +208,8 @@ class Level(Part, frozen=True):
             raise ValueError(f"a level holds at most {MAX_RIVAL_ROBOTS} rival robots")
         if self.flags_in_order and len(self.flags) > MAX_FLAGS_IN_ORDER:
             raise ValueError(f"at most {MAX_FLAGS_IN_ORDER} flags can be in order")
+        if self.rules != "nero" and (self.cover or self.brush):
+            raise ValueError(f'the "{self.rules}" rules have no cover or brush')
 
     @property
     def factory_centre(self) -> Point:
@@ -241,6 +252,8 @@ class Level(Part, frozen=True):
         places += [("a battle start", start) for start in self.starts]
         places += [("a control point", point) for point in self.control_points]
         places += [("a wall's end", end) for wall in self.walls for end in (wall.start, wall.end)]
+        places += [("an end of cover", end) for wall in self.cover for end in (wall.start, wall.end)]
+        places += [("brush", patch.at) for patch in self.brush]
         places += [("a flag", flag.at) for flag in self.flags]
         places += [("a zone", zone.at) for zone in self.zones]
         for enemy in self.enemies:

@@ -13,17 +13,16 @@ TURN_RESPONSE = 0.5  # Share of a new turn command taken up per tick, which iron
 
 @pinned
 @kernel
-def move(arenas: Records, robots: Records, bodies: Bodies) -> None:
-    arena = arenas[0]
+def move(robots: Records, bodies: Bodies) -> None:
     place_bodies(robots, bodies)
-    # The force at which drag holds a body at the top speed.
-    full_force = arena.top_speed * (1 - SPEED_KEPT) * TICKS_PER_SECOND**2
     for i in range(len(robots)):
         robot = robots[i]
         force = 0.0
         if robot.active:
             robot.turning += (robot.turn - robot.turning) * TURN_RESPONSE
-            face(robot, robot.heading + robot.turning * arena.top_turn)
+            face(robot, robot.heading + robot.turning * robot.top_turn)
+            # The force at which drag holds a body at the top speed.
+            full_force = robot.top_speed * (1 - SPEED_KEPT) * TICKS_PER_SECOND**2
             force = robot.mass * full_force * robot.drive * (1.0 if robot.drive > 0 else REVERSE_SHARE)
         bodies.forces[i, X], bodies.forces[i, Y] = force * robot.facing_x, force * robot.facing_y
 

@@ -5,14 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from nero.arena.chassis import Chassis
 from nero.arena.level import RulesName
 from nero.arena.physics import Bodies
 from nero.arena.terrain import Terrain
 from nero.chance import Rng
+from nero.errors import NeroError
 from nero.evolution.network import Arithmetic
-from nero.jit import Floats, Records
+from nero.jit import Floats, Ints, Records
 
-Need = Literal["enemy", "flag", "gun", "team", "green", "red", "signal"]
+Need = Literal["enemy", "flag", "gun", "team", "self", "cover", "brush", "green", "red", "signal"]
 
 
 @dataclass(frozen=True)
@@ -39,18 +43,15 @@ class Rules:
     rival: str  # The shipped team that a newly placed rival comes from.
     sensors: tuple[Sensor, ...]
     output_names: tuple[str, ...]  # The start of: drive, turn, fire, gate.
+    manoeuvres: tuple[str, ...]  # The outputs of brains that pick among them. Empty if none may.
     arithmetic: Arithmetic
 
     robot_radius: float
     wall_radius: float
     factory_size: float
-    top_speed: float  # Units per second.
-    top_turn: float  # Degrees per second.
+    chassis: tuple[Chassis, ...]  # A level's own enemies have the first.
     speed_kept: float  # Share of its speed that a coasting robot keeps per tick.
-    gun_range: float
-    reload_ticks: int
     turret_reload_ticks: int
-    hit_points: int
     squad_size: int
     battle_seconds: float
     scores_damage: bool  # The side that did more damage wins, and not the one with more robots standing.
@@ -59,11 +60,39 @@ class Rules:
     # (arena, robots, flags, terrain, values): write each brain's inputs at the start of its row of `values`,
     # and the "seen" fields of every robot.
     sense: Callable[[Records, Records, Records, Terrain, Floats], None]
-    # (arena, robots, bodies): turn each robot and set its body's force, from its action record. None where
+    # (robots, bodies): turn each robot and set its body's force, from its action record. None where
     # robots have no mass and pass through each other: there is no physics step, and `resolve` moves them.
-    move: Callable[[Records, Records, Bodies], None] | None
+    move: Callable[[Records, Bodies], None] | None
     # (arena, robots, bodies, terrain, rng): take in the physics step, then fire.
     resolve: Callable[[Records, Records, Bodies, Terrain, Rng], None]
+
+    @property
+    def top_speed(self) -> float:
+        return self.chassis[0].top_speed
+
+    @property
+    def top_turn(self) -> float:
+        return self.chassis[0].top_turn
+
+    @property
+    def gun_range(self) -> float:
+        return self.chassis[0].gun_range
+
+    @property
+    def hit_points(self) -> int:
+        return self.chassis[0].hit_points
+
+    def full_health(self, figures: Records) -> Ints:
+        full: Ints = np.take([chassis.hit_points for chassis in self.chassis], figures["chassis"])
+        return full
+
+    def chassis_row(self, name: str) -> int:
+        names = [chassis.name for chassis in self.chassis]
+        if name not in names:
+            raise NeroError(
+                f'the "{self.name}" rules have no chassis "{name[:60]}", only: {", ".join(names)}'
+            )
+        return names.index(name)
 
     @functools.cached_property
     def input_names(self) -> tuple[str, ...]:

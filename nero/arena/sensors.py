@@ -1,87 +1,43 @@
-"""The standard sensors: their table, and the kernel that reads them. All are from the robot's viewpoint."""
+"""Reading the standard sensors. All are from the robot's viewpoint."""
 
 import math
 
 import numpy as np
 
-from nero.arena.rules import Need, Sensor
+from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.inputs import (
+    BIAS,
+    BRUSH,
+    COVER,
+    ENEMY_NEAR,
+    ENEMY_RADAR,
+    FIRE,
+    FIRE_BEARINGS,
+    FLAG_NEAR,
+    FLAG_RADAR,
+    FRIENDS,
+    ON_TARGET,
+    RAY_REACH,
+    SELF,
+    SLICE_EDGES,
+    WALL_BEARINGS,
+    WALLS,
+)
+from nero.arena.shelter import is_concealed, is_ducked, is_spotted, nearest_brush, shield_distance
 from nero.arena.state import BRAIN, FAR
-from nero.arena.terrain import Terrain, clear_run, in_sight, length, ray_distance, walls_near
+from nero.arena.terrain import Terrain, clear_shot, length, ray_distance, shot_run, wall_offset, walls_near
 from nero.arena.weapons import in_line, opponents
 from nero.jit import Floats, Record, Records, kernel, pinned
 
-# Radar slices lie between these bearings on either side, with one slice dead ahead.
-SLICE_EDGES = (3.0, 12.0, 40.0, 100.0)
-SLICE_NAMES = ("ahead", "just_{}", "front_{}", "{}", "back_{}")
-WALL_RAYS = {"back_left": 130, "left": 90, "front_left": 50, "just_left": 20, "ahead": 0}
-FIRE_RAYS = {"left": 90, "front_left": 30}
-RAY_REACH = 20.0
 RADAR_HALF_FADE = 30.0  # A radar reads 1 at no distance, 0.75 at this one, and never under 0.5.
 NEAR_REACH = 60.0  # The "near" inputs fall from 1 at no distance to -1 at this one.
 EXPOSURE_WIDTH = 2.5  # A robot this close to a line of fire is exposed to it.
 EXPOSURE_SLOPE = 0.15  # Added to that per unit from the gun, which could swing that far in a moment.
-
-
-def _radar(thing: Need, label: str, serves: tuple[str, ...]) -> Sensor:
-    bounds = list(zip((-SLICE_EDGES[0], *SLICE_EDGES), (*SLICE_EDGES, 180.0), strict=True))
-    edges = (*bounds[:0:-1], bounds[0], *((-high, -low) for low, high in bounds[1:]))
-    names = [name.format("left") for name in SLICE_NAMES[::-1]]
-    names += [name.format("right") for name in SLICE_NAMES[1:]]
-    inputs = tuple(f"{thing}_{name}" for name in names)
-    middles = tuple((low + high) / 2 for low, high in edges)
-    return Sensor(f"{thing}_radar", label, "radar", inputs, middles, edges, needs=thing, serves=serves)
-
-
-def _rays(name: str, label: str, thing: str, left: dict[str, int], needs: Need | None, serves: str) -> Sensor:
-    rays = left | {ray.replace("left", "right"): -angle for ray, angle in reversed(left.items())}
-    inputs, angles = tuple(f"{thing}_{ray}" for ray in rays), tuple(map(float, rays.values()))
-    return Sensor(name, label, "rays", inputs, angles, reach=RAY_REACH, needs=needs, serves=(serves,))
-
-
-def _zones(colour: Need) -> tuple[Sensor, Sensor]:
-    label, serves = f"{colour.capitalize()} zone", (f"{colour}_zone",)
-    values = Sensor(
-        serves[0], label, "value", (f"{colour}_near", f"in_{colour}"), needs=colour, serves=serves
-    )
-    return _radar(colour, f"{colour.capitalize()} radar", serves), values
-
-
-_FIGHTING = ("approach_enemy", "hit_target", "avoid_fire")
-_WALLS = _rays("rangefinders", "Walls", "wall", WALL_RAYS, None, "walls")
-_FIRE = _rays("line_of_fire", "Line of fire", "fire", FIRE_RAYS, "gun", "avoid_fire")
-SENSORS = (
-    _radar("enemy", "Enemy radar", _FIGHTING),
-    Sensor("enemy_near", "Enemy near", "value", ("enemy_near",), needs="enemy", serves=_FIGHTING),
-    Sensor("on_target", "On target", "value", ("on_target",), needs="enemy", serves=("hit_target",)),
-    _radar("flag", "Flag radar", ("approach_flag",)),
-    Sensor("flag_near", "Flag near", "value", ("flag_near",), needs="flag", serves=("approach_flag",)),
-    _WALLS,
-    _FIRE,
-    Sensor(
-        "centre_of_mass",
-        "Friends",
-        "value",
-        ("friends_ahead", "friends_left", "friends_far"),
-        needs="team",
-        sided=("friends_left",),
-        serves=("stick_together", "spare_friends"),
-    ),
-    Sensor("bias", "Bias", "value", ("bias",)),
-    # `situation.py` fills in these, so that they cost nothing in a level that lacks them.
-    *_zones("green"),
-    *_zones("red"),
-    Sensor("signal", "Signal", "value", ("signal",), needs="signal", serves=("signal",)),
-)
-
-_COLUMN = [name for sensor in SENSORS for name in sensor.inputs].index
-ENEMY_RADAR, FLAG_RADAR = _COLUMN("enemy_ahead"), _COLUMN("flag_ahead")  # The middle of each.
-ENEMY_NEAR, FLAG_NEAR, ON_TARGET = _COLUMN("enemy_near"), _COLUMN("flag_near"), _COLUMN("on_target")
-WALLS, FIRE = _COLUMN(_WALLS.inputs[0]), _COLUMN(_FIRE.inputs[0])
-FRIENDS, BIAS = _COLUMN("friends_ahead"), _COLUMN("bias")
+HIT_TICKS = TICKS_PER_SECOND  # just_hit fades over so long.
 
 _SLICE_COSINES = tuple(math.cos(math.radians(edge)) for edge in SLICE_EDGES)
-_WALL_X, _WALL_Y = np.cos(np.radians(_WALLS.angles)), np.sin(np.radians(_WALLS.angles))
-_FIRE_X, _FIRE_Y = np.cos(np.radians(_FIRE.angles)), np.sin(np.radians(_FIRE.angles))
+_WALL_X, _WALL_Y = np.cos(np.radians(WALL_BEARINGS)), np.sin(np.radians(WALL_BEARINGS))
+_FIRE_X, _FIRE_Y = np.cos(np.radians(FIRE_BEARINGS)), np.sin(np.radians(FIRE_BEARINGS))
 
 
 @pinned
@@ -89,6 +45,9 @@ _FIRE_X, _FIRE_Y = np.cos(np.radians(_FIRE.angles)), np.sin(np.radians(_FIRE.ang
 def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, values: Floats) -> None:
     arena = arenas[0]
     nearby = terrain.nearby
+    has_cover, has_brush = arena.first_cover < len(terrain.walls), len(terrain.brush) > 0
+    for i in range(len(robots) if has_brush else 0):
+        robots[i].concealed = is_concealed(terrain.brush, robots[i])
     for side in range(2):
         first, last = (0, arena.split) if side == 0 else (arena.split, len(robots))
         first_foe, last_foe = opponents(arena, len(robots), side)
@@ -99,8 +58,8 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
             gunner = robots[foe]
             gunner.gun_reach = 0.0
             if gunner.active and gunner.armed:
-                gunner.gun_reach = clear_run(
-                    terrain, gunner.x, gunner.y, gunner.facing_x, gunner.facing_y, arena.gun_range
+                gunner.gun_reach = shot_run(
+                    terrain, gunner.x, gunner.y, gunner.facing_x, gunner.facing_y, gunner.gun_range
                 )
         for i in range(first, last):
             robot = robots[i]
@@ -111,18 +70,24 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
             values[i, BIAS] = 1.0
 
             robot.enemy_distance, robot.on_target, robot.exposed = FAR, False, False
+            nearest_seen, nearest_foe = FAR, -1
             for foe in range(first_foe, last_foe):
                 enemy = robots[foe]
                 if not enemy.active:
                     continue
                 ahead, left = relative(robot, enemy.x, enemy.y)
+                if enemy.concealed and not is_spotted(enemy, length(ahead, left)):
+                    robot.enemy_distance = min(robot.enemy_distance, length(ahead, left))
+                    continue
                 distance = blip(values, i, ENEMY_RADAR, ahead, left)
-                robot.enemy_distance = min(robot.enemy_distance, distance)
-                if not robot.on_target and in_line(arena, ahead, left) and not enemy.armoured:
-                    robot.on_target = in_sight(terrain, robot.x, robot.y, enemy.x, enemy.y)
+                nearest_foe = foe if distance < nearest_seen else nearest_foe
+                nearest_seen = min(nearest_seen, distance)
+                if not robot.on_target and in_line(arena, robot, ahead, left) and not enemy.armoured:
+                    robot.on_target = clear_shot(terrain, robot.x, robot.y, enemy.x, enemy.y)
                 if enemy.gun_reach > 0:
                     sense_gun(values, i, terrain, robot, enemy, ahead, left)
-            finish_radar(values, i, ENEMY_RADAR, ENEMY_NEAR, robot.enemy_distance)
+            robot.enemy_distance = min(robot.enemy_distance, nearest_seen)
+            finish_radar(values, i, ENEMY_RADAR, ENEMY_NEAR, nearest_seen)
             values[i, ON_TARGET] = robot.on_target
 
             robot.flag_distance = FAR
@@ -146,6 +111,56 @@ def sense(arenas: Records, robots: Records, flags: Records, terrain: Terrain, va
                 scale = 1 / (robot.friend_distance + 5.0)  # The direction fades as the centre gets close.
                 values[i, FRIENDS], values[i, FRIENDS + 1] = ahead * scale, left * scale
                 values[i, FRIENDS + 2] = min(robot.friend_distance / NEAR_REACH, 1.0)
+
+            # Where hits do no damage it reads as if they did, so that any drill can teach retreat.
+            lost = (
+                robot.hit_points - robot.health if arena.lethal else min(robot.hits_taken, robot.hit_points)
+            )
+            values[i, SELF] = lost / robot.hit_points
+            values[i, SELF + 1] = robot.reloading / robot.reload_time
+            values[i, SELF + 2] = max(HIT_TICKS - robot.hurt_age, 0) * (1 / HIT_TICKS)
+            # World clears these when an edit takes their things away.
+            if has_cover:
+                sense_cover(values, i, terrain, arena.first_cover, robots, nearest_foe)
+            if has_brush:
+                sense_brush(values, i, terrain.brush, robot)
+
+
+@kernel
+def sense_cover(values: Floats, row: int, terrain: Terrain, first: int, robots: Records, foe: int) -> None:
+    robot = robots[row]
+    least, x, y = math.inf, 0.0, 0.0
+    for wall in range(first, len(terrain.walls)):
+        dx, dy = wall_offset(terrain.walls, wall, robot.x, robot.y)
+        if dx * dx + dy * dy < least:
+            least, ends = dx * dx + dy * dy, terrain.walls[wall]
+            # Half way from its nearest point to its middle, since an end shields little.
+            x, y = (robot.x - dx) / 2 + (ends[0] + ends[2]) / 4, (robot.y - dy) / 2 + (ends[1] + ends[3]) / 4
+    point_at(values, row, COVER, robot, x, y, math.sqrt(least))
+    robot.sheltered = foe >= 0 and shield_distance(terrain, robot, robots[foe].x, robots[foe].y) < math.inf
+    values[row, COVER + 2] = robot.sheltered
+
+
+@kernel
+def sense_brush(values: Floats, row: int, brush: Floats, robot: Record) -> None:
+    patch, outside = nearest_brush(brush, robot.x, robot.y)
+    point_at(values, row, BRUSH, robot, brush[patch, 0], brush[patch, 1], max(outside, 0.0))
+    values[row, BRUSH + 2] = outside <= 0
+
+
+@kernel
+def point_at(
+    values: Floats, row: int, first: int, robot: Record, x: float, y: float, distance: float
+) -> None:
+    """A direction, as long as a radar's reading of something so far away."""
+    ahead, left = relative(robot, x, y)
+    scale = radar_strength(distance) / max(length(ahead, left), 1.0)
+    values[row, first], values[row, first + 1] = ahead * scale, left * scale
+
+
+@kernel
+def radar_strength(distance: float) -> float:
+    return 0.5 + 0.5 * RADAR_HALF_FADE / (RADAR_HALF_FADE + distance)
 
 
 @kernel
@@ -183,7 +198,7 @@ def finish_radar(values: Floats, row: int, middle: int, near_column: int, neares
     """The nearest object sets the strength. Farther ones fade fast, so that a crowd looks much like one."""
     if nearest == FAR:
         return
-    strength = 0.5 + 0.5 * RADAR_HALF_FADE / (RADAR_HALF_FADE + nearest)
+    strength = radar_strength(nearest)
     for column in range(middle - len(SLICE_EDGES), middle + len(SLICE_EDGES) + 1):
         values[row, column] = strength * (values[row, column] * nearest) ** 8
     values[row, near_column] = max(1 - 2 * nearest / NEAR_REACH, -1.0)
@@ -200,7 +215,9 @@ def sense_gun(
         return
     near_line = abs(across) < EXPOSURE_WIDTH + EXPOSURE_SLOPE * along
     if near_line & (along > 0) & (along < enemy.gun_reach) and not robot.exposed:
-        robot.exposed = in_sight(terrain, enemy.x, enemy.y, robot.x, robot.y)
+        robot.exposed = clear_shot(terrain, enemy.x, enemy.y, robot.x, robot.y) and not (
+            is_ducked(robot) and shield_distance(terrain, robot, enemy.x, enemy.y) < math.inf
+        )
     end_x, end_y = enemy.x + enemy.facing_x * enemy.gun_reach, enemy.y + enemy.facing_y * enemy.gun_reach
     x2, y2 = relative(robot, end_x, end_y)
     for ray in range(len(_FIRE_X)):

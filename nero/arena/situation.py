@@ -7,9 +7,10 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
+from nero.arena.inputs import SLICE_EDGES
 from nero.arena.level import Condition, Level, ZoneColour
 from nero.arena.rules import Rules
-from nero.arena.sensors import NEAR_REACH, SLICE_EDGES, blip, finish_radar, relative
+from nero.arena.sensors import NEAR_REACH, blip, finish_radar, relative
 from nero.arena.state import BRAIN, FAR, FLAG, one_record
 from nero.arena.terrain import Terrain, in_sight, length
 from nero.chance import make_rng, scramble

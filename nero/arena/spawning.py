@@ -25,10 +25,11 @@ def restart(arenas: Records, robots: Records, row: int, terrain: Terrain, values
     face(robot, uniform(rng) * math.tau if robot.script == BRAIN else robot.base_heading)
     robot.active = robot.teleported = True
     robot.life += 1
-    robot.health, robot.shot_age, robot.hurt_age = arena.hit_points, LONG_AGO, LONG_AGO
+    robot.health, robot.shot_age, robot.hurt_age = robot.hit_points, LONG_AGO, LONG_AGO
     robot.age = robot.reloading = robot.waypoint = 0
     robot.speed = robot.turning = robot.drive = robot.turn = 0.0
     robot.fire = robot.gate = robot.on_target = robot.exposed = robot.reached = False
+    robot.sheltered = robot.concealed = False
     robot.shots_fired = robot.hits_scored = robot.hits_taken = robot.friends_hit = 0
     robot.closest_enemy = robot.enemy_distance = robot.flag_distance = FAR
     if robot.brain_choices:

@@ -5,8 +5,8 @@ import numpy as np
 from nero.arena.frame import FIGURE
 from nero.jit import Records  # Read by kernels.
 
-# Who fills in a robot's action.
-BRAIN, HUMAN, STILL, SWEEP, TRACK, PATROL, CIRCLE, CHASE = range(8)
+# Who fills in a robot's action. One that is ORDERED performs the manoeuvre which a program has set for it.
+BRAIN, HUMAN, STILL, SWEEP, TRACK, PATROL, CIRCLE, CHASE, ORDERED = range(9)
 
 FAR = 1e9  # The distance to something that is not there.
 NO_TARGET = -1
@@ -21,6 +21,13 @@ ROBOT = np.dtype(
         ("turning", np.float64),  # Share of the fastest turn, left positive.
         ("teleported", np.bool_),  # x and y were set by hand, and the body must follow.
         ("mass", np.float64),  # 1 for a robot with a brain.
+        # From its chassis.
+        ("top_speed", np.float64),
+        ("top_turn", np.float64),
+        ("hit_points", np.uint8),
+        ("damage", np.uint8),
+        ("gun_range", np.float64),
+        ("spread", np.float64),
         ("leeway", np.float64),  # It can go this far before it need look for a wall in its way again.
         ("age", np.int64),  # Of this life.
         ("home_x", np.float64),  # Where its lives start.
@@ -32,6 +39,8 @@ ROBOT = np.dtype(
         ("turn", np.float64),  # -1 right .. 1 left.
         ("fire", np.bool_),
         ("gate", np.bool_),  # Blank the friend sensors on the next tick.
+        ("manoeuvring", np.bool_),  # The four above follow from the manoeuvre, unless a human drives.
+        ("manoeuvre", np.uint8),
         # Brains: the row in `Networks`, and for rivals the rows to draw from at each restart.
         ("brain", np.int64),
         ("first_brain", np.int64),
@@ -58,6 +67,8 @@ ROBOT = np.dtype(
         ("friend_distance", np.float64),  # To the centre of its side.
         ("on_target", np.bool_),
         ("exposed", np.bool_),  # Standing in an enemy's line of fire.
+        ("sheltered", np.bool_),  # Low cover shields it from the nearest enemy that it sees.
+        ("concealed", np.bool_),  # Hidden in brush.
         # Totals for this life.
         ("shots_fired", np.int64),
         ("hits_scored", np.int64),
@@ -85,12 +96,11 @@ ARENA = np.dtype(
         ("split", np.int64),  # Robots before this row are side 0, the rest side 1.
         ("friendly_fire", np.bool_),
         ("lethal", np.bool_),  # Whether hits do damage, as in battle.
-        # From the rules.
+        ("first_cover", np.int64),  # In `Terrain.walls`.
+        # From the rules, and their first chassis.
         ("robot_radius", np.float64),
         ("wall_radius", np.float64),
         ("top_speed", np.float64),  # Per tick.
-        ("top_turn", np.float64),
-        ("gun_range", np.float64),
         ("robots_collide", np.bool_),
         ("hit_points", np.int64),
     ],

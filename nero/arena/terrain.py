@@ -1,4 +1,7 @@
-"""Walls as arrays, and the geometry of rays against them. Rays see a wall as its centre line."""
+"""Walls as arrays, and the geometry of rays against them. Rays see a wall as its centre line.
+
+Low cover is a wall to everything but a shot.
+"""
 
 import math
 from typing import NamedTuple
@@ -6,31 +9,44 @@ from typing import NamedTuple
 import numpy as np
 
 from nero.arena.level import Level
-from nero.jit import Bools, Floats, Ints, allocating_kernel, kernel
+from nero.jit import Bools, Floats, Ints, allocating_kernel, boolean, kernel
 
 BOUNDARY_WALLS = 4
 SMALLEST_CELL, MAX_CELLS_ACROSS = 5.0, 48
 
 
 class Terrain(NamedTuple):
-    walls: Floats  # (walls, 4): x and y of each end. The boundary comes first.
+    walls: Floats  # (walls, 4): x and y of each end. The boundary comes first, and low cover last.
     nearby: Floats  # For each cell of a grid in turn, copies of the walls within `reach` of any point in it.
-    starts: Ints  # (rows, columns + 1): where each cell's walls start in `nearby`.
+    starts: (
+        Ints  # (rows, columns + 1, 2): where each cell's walls start in `nearby`, and where its cover does.
+    )
+    brush: Floats  # (patches, 3): x, y and radius.
     cells_per_unit: float
     reach: float
 
 
-def make_terrain(level: Level, sensor_reach: float) -> Terrain:
+def segments_of(level: Level) -> Floats:
+    """As `Terrain.walls`."""
     width, height = level.size
     corners = [(0, 0), (width, 0), (width, height), (0, height)]
     ends = [(*corners[i - 1], *corners[i]) for i in range(BOUNDARY_WALLS)]
-    walls = np.array(ends + [(*wall.start, *wall.end) for wall in level.walls], dtype=np.float64)
+    return np.array(ends + [(*wall.start, *wall.end) for wall in level.walls + level.cover], dtype=np.float64)
+
+
+def brush_of(level: Level) -> Floats:
+    return np.array([(*patch.at, patch.radius) for patch in level.brush], np.float64).reshape(-1, 3)
+
+
+def make_terrain(level: Level, sensor_reach: float) -> Terrain:
+    (width, height), walls = level.size, segments_of(level)
     cell = max(SMALLEST_CELL, max(level.size) / MAX_CELLS_ACROSS)
     rows, columns = math.ceil(height / cell), math.ceil(width / cell)
     near = walls_within(walls, rows, columns, cell, sensor_reach + cell * math.sqrt(0.5))
-    cells, indices = np.divmod(np.flatnonzero(near), len(walls))
-    starts = np.searchsorted(cells, np.arange(rows)[:, None] * columns + np.arange(columns + 1))
-    return Terrain(walls, walls[indices], starts.astype(np.int64), 1 / cell, float(sensor_reach))
+    found, cells = np.flatnonzero(near), np.arange(rows)[:, None] * columns + np.arange(columns + 1)
+    starts = np.searchsorted(found, cells[..., None] * len(walls) + (0, len(walls) - len(level.cover)))
+    nearby = walls[found % len(walls)]
+    return Terrain(walls, nearby, starts.astype(np.int64), brush_of(level), 1 / cell, float(sensor_reach))
 
 
 @allocating_kernel
@@ -54,10 +70,16 @@ def cells_across(start: float, end: float, margin: float, cell: float, cells: in
 
 @kernel
 def wall_distance(walls: Floats, wall: int, x: float, y: float) -> float:
+    return length(*wall_offset(walls, wall, x, y))
+
+
+@kernel
+def wall_offset(walls: Floats, wall: int, x: float, y: float) -> tuple[float, float]:
+    """Of a point, from the nearest point of a wall."""
     along_x, along_y = walls[wall, 2] - walls[wall, 0], walls[wall, 3] - walls[wall, 1]
     x, y = x - walls[wall, 0], y - walls[wall, 1]
     share = min(max((x * along_x + y * along_y) / max(along_x**2 + along_y**2, 1e-12), 0.0), 1.0)
-    return length(x - share * along_x, y - share * along_y)
+    return x - share * along_x, y - share * along_y
 
 
 @kernel
@@ -66,12 +88,24 @@ def length(x: float, y: float) -> float:
 
 
 @kernel
-def walls_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
-    """The range of `Terrain.nearby` for a point."""
+def _cell_range(terrain: Terrain, x: float, y: float) -> tuple[int, int, int]:
+    """In `Terrain.nearby`: where the walls near a point start, where the cover does, and where both end."""
     starts = terrain.starts
     row = min(max(int(y * terrain.cells_per_unit), 0), starts.shape[0] - 1)
     column = min(max(int(x * terrain.cells_per_unit), 0), starts.shape[1] - 2)
-    return starts[row, column], starts[row, column + 1]
+    return starts[row, column, 0], starts[row, column, 1], starts[row, column + 1, 0]
+
+
+@kernel
+def walls_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
+    start, _, end = _cell_range(terrain, x, y)
+    return start, end
+
+
+@kernel
+def cover_near(terrain: Terrain, x: float, y: float) -> tuple[int, int]:
+    _, start, end = _cell_range(terrain, x, y)
+    return start, end
 
 
 @kernel
@@ -105,7 +139,9 @@ def clear_distance(walls: Floats, x: float, y: float, dx: float, dy: float, limi
 
 
 @kernel
-def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit: float) -> float:
+def clear_run(
+    terrain: Terrain, x: float, y: float, dx: float, dy: float, limit: float, over_cover: bool
+) -> float:
     """`clear_distance` from a point on the field, looking only at the walls near each piece of the way."""
     pieces, step = 1, limit
     if limit**2 * (dx * dx + dy * dy) > (2 * terrain.reach + 1e-9) ** 2:  # Seldom, for guns.
@@ -113,8 +149,8 @@ def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit:
         step = limit / pieces
     for piece in range(pieces):
         middle = (piece + 0.5) * step
-        start, end = walls_near(terrain, x + dx * middle, y + dy * middle)
-        limit = clear_distance(terrain.nearby[start:end], x, y, dx, dy, limit)
+        start, cover, end = _cell_range(terrain, x + dx * middle, y + dy * middle)
+        limit = clear_distance(terrain.nearby[start : cover if over_cover else end], x, y, dx, dy, limit)
         if limit <= middle + step / 2:
             break
     return limit
@@ -122,7 +158,18 @@ def clear_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit:
 
 @kernel
 def in_sight(terrain: Terrain, x1: float, y1: float, x2: float, y2: float) -> bool:
-    return clear_run(terrain, x1, y1, x2 - x1, y2 - y1, 1.0) == 1
+    """Whether nothing lies between two points, not even cover."""
+    return clear_run(terrain, x1, y1, x2 - x1, y2 - y1, 1.0, boolean(False)) == 1
+
+
+@kernel
+def shot_run(terrain: Terrain, x: float, y: float, dx: float, dy: float, limit: float) -> float:
+    return clear_run(terrain, x, y, dx, dy, limit, boolean(True))
+
+
+@kernel
+def clear_shot(terrain: Terrain, x1: float, y1: float, x2: float, y2: float) -> bool:
+    return shot_run(terrain, x1, y1, x2 - x1, y2 - y1, 1.0) == 1
 
 
 @kernel

@@ -4,8 +4,9 @@ import math
 
 from nero.arena.frame import LONG_AGO
 from nero.arena.physics import VELOCITY_X, VELOCITY_Y, Bodies, follow_bodies
-from nero.arena.terrain import Terrain, clear_run
-from nero.chance import Rng, normal
+from nero.arena.shelter import RAISED_SHIELDING, is_ducked, is_spotted, shield_distance
+from nero.arena.terrain import Terrain, shot_run
+from nero.chance import Rng, normal, uniform
 from nero.jit import Record, Records, kernel, pinned
 
 AIM_ASSIST = math.radians(2.0)  # A shot bends this far toward an enemy.
@@ -26,10 +27,10 @@ def opponents(arena: Record, robot_count: int, side: int) -> tuple[int, int]:
 
 
 @kernel
-def in_line(arena: Record, ahead: float, left: float) -> bool:
+def in_line(arena: Record, robot: Record, ahead: float, left: float) -> bool:
     """Whether a perfectly steady shot, with its assist, would reach a robot there if no wall is between."""
     return bool(
-        (ahead > 0) & (ahead <= arena.gun_range) & (abs(left) <= arena.robot_radius + ahead * _ASSIST_SLOPE)
+        (ahead > 0) & (ahead <= robot.gun_range) & (abs(left) <= arena.robot_radius + ahead * _ASSIST_SLOPE)
     )
 
 
@@ -54,15 +55,17 @@ def shoot(arena: Record, robots: Records, bodies: Bodies, shooter: int, terrain:
     for i in range(first, last):
         x, y = robots[i].x - robot.x, robots[i].y - robot.y
         ahead, left = x * robot.facing_x + y * robot.facing_y, y * robot.facing_x - x * robot.facing_y
-        if robots[i].active and ahead < nearest and in_line(arena, ahead, left):
+        if robots[i].active and ahead < nearest and in_line(arena, robot, ahead, left):
+            if not is_spotted(robots[i], ahead):
+                continue
             bend, nearest = min(max(math.atan(left / ahead), -AIM_ASSIST), AIM_ASSIST), ahead
             quarry_speed = robots[i].speed
     spread = STILL_SPREAD + TURNING_SPREAD * abs(robot.turning)
     spread += (MOVING_SPREAD * robot.speed + QUARRY_SPREAD * quarry_speed) / arena.top_speed
-    angle = robot.heading + bend + normal(rng) * spread
+    angle = robot.heading + bend + normal(rng) * spread * robot.spread
     dx, dy = math.cos(angle), math.sin(angle)
 
-    reach, victim = clear_run(terrain, robot.x, robot.y, dx, dy, arena.gun_range), -1
+    reach, victim = shot_run(terrain, robot.x, robot.y, dx, dy, robot.gun_range), -1
     if arena.friendly_fire:
         first, last = 0, len(robots)
     for i in range(first, last):
@@ -73,6 +76,10 @@ def shoot(arena: Record, robots: Records, bodies: Bodies, shooter: int, terrain:
             sidestep = across * along / SHOT_SPEED
             if abs(y * dx - x * dy + sidestep) <= arena.robot_radius:
                 reach, victim = along, i
+    if victim >= 0:
+        short = shield_distance(terrain, robots[victim], robot.x, robot.y)
+        if short < math.inf and (is_ducked(robots[victim]) or uniform(rng) < RAISED_SHIELDING):
+            reach, victim = reach - short, -1
     record_shot(robot, robot.x + dx * reach, robot.y + dy * reach)
     if victim >= 0:
         record_hit(arena, robot, robots[victim])
@@ -105,8 +112,8 @@ def record_hit(arena: Record, shooter: Record, victim: Record) -> None:
         shooter.hits_scored += 1
     victim.hits_taken += 1
     victim.hurt_age = 0
-    if arena.lethal and victim.health > 0:
-        victim.health -= 1
+    if arena.lethal:
+        victim.health -= min(shooter.damage, victim.health)
 
 
 @kernel

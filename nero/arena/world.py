@@ -1,21 +1,21 @@
 """The world and its tick, shared by training, exams and battles."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from nero.arena import state
+from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.control import decide
-from nero.arena.enemies import muster, new_robots
+from nero.arena.enemies import fit_out, muster, new_robots
 from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame
 from nero.arena.level import Level
 from nero.arena.physics import Physics
-from nero.arena.rulebook import rules_named
+from nero.arena.rulebook import rules_for, rules_named
 from nero.arena.situation import Situation, flags_of, has_situations, situation_in, take_stock
 from nero.arena.spawning import restart
 from nero.arena.team import Team
-from nero.arena.terrain import make_terrain
+from nero.arena.terrain import Terrain, brush_of, make_terrain
 from nero.chance import make_rng
 from nero.errors import NeroError
 from nero.evolution.genome import Genome
@@ -34,6 +34,8 @@ def check_rules(team: Team, level: Level) -> None:
             f'"{level.name}" uses the "{level.rules}" rules. Choose a level with the same rules, such as '
             f'"{rules_named(team.rules).arena}".'
         )
+    if not level.manoeuvres and any(build.manoeuvres for build in team.builds):
+        raise NeroError(f'The team "{team.name}" uses manoeuvres, which the level "{level.name}" forbids.')
 
 
 class World:
@@ -50,9 +52,13 @@ class World:
         crews: Sequence[int],
         seed: int,
         rivals: Mapping[str, Team] | None = None,
+        builds: Sequence[Build] = (USUAL_BUILD,),
     ) -> None:
-        """`crews` counts the robots of each side. Robot i starts with brain i; there may be more brains."""
-        self.rules = rules = rules_named(level.rules)
+        """`crews` counts the robots of each side. Robot i starts with brain i; there may be more brains.
+
+        `builds` holds one for all those robots, or one for each.
+        """
+        self.rules = rules = rules_for(level.rules, builds[0] if len(builds) == 1 else USUAL_BUILD)
         self.tick = 0
         self.rng = make_rng(seed, 1)
         self.crew_size = sum(crews)
@@ -63,14 +69,17 @@ class World:
             robot_radius=rules.robot_radius,
             wall_radius=rules.wall_radius,
             top_speed=rules.top_speed / TICKS_PER_SECOND,
-            top_turn=math.radians(rules.top_turn) / TICKS_PER_SECOND,
-            gun_range=rules.gun_range,
             robots_collide=rules.move is not None,
             hit_points=rules.hit_points,
         )
         sides = [new_robots(count, rules, side, level.starts[side]) for side, count in enumerate(crews)]
         self.robots = np.concatenate(sides, dtype=state.ROBOT)
         self.robots["brain"] = range(self.crew_size)
+        for build in set(builds) - {USUAL_BUILD}:
+            rows = [row for row in range(self.crew_size) if builds[row % len(builds)] == build]
+            fitted = self.robots[rows]
+            fit_out(fitted, rules, build)
+            self.robots[rows] = fitted
         self.networks = self._compile([], self.crew_size)
         self._enemy_rows: list[range] = []
         self._rivals: dict[str, Team] = {}
@@ -98,7 +107,7 @@ class World:
         shapes, neurons, links = networks.shapes, networks.neurons, networks.links
         decide(arena, robots, terrain, self._waypoints, shapes, neurons, links, networks.values)
         if self.rules.move:
-            self.rules.move(arena, robots, self._physics.bodies)
+            self.rules.move(robots, self._physics.bodies)
             self._physics.step()
         self.rules.resolve(arena, robots, self._physics.bodies, terrain, self.rng)
         self.tick += 1
@@ -149,7 +158,9 @@ class World:
 
     def _compile(self, brains: Sequence[Genome], bodies: int) -> Networks:
         rules = self.rules
-        return Networks(brains, bodies, len(rules.input_names), len(rules.output_names), rules.arithmetic)
+        # Outputs that a brain has no use for have no links either, and do nothing.
+        outputs = rules.manoeuvres if self.robots["manoeuvring"].any() else rules.output_names
+        return Networks(brains, bodies, len(rules.input_names), len(outputs), rules.arithmetic)
 
     def _build(self, level: Level, rivals: Mapping[str, Team], old: Level | None) -> None:
         for team in rivals.values():
@@ -165,9 +176,14 @@ class World:
         if not self._battle:
             crew = self.robots[: self.crew_size]
             crew["home_x"], crew["home_y"] = level.factory_centre
-        new_walls = old is None or (old.walls, old.size) != (level.walls, level.size)
+        new_walls = old is None or (old.walls, old.cover, old.size) != (level.walls, level.cover, level.size)
         if new_walls:
-            self.terrain = make_terrain(level, self.rules.ray_reach)
+            self.terrain: Terrain = make_terrain(level, self.rules.ray_reach)
+        self.terrain = self.terrain._replace(brush=brush_of(level))
+        self.arena["first_cover"] = len(self.terrain.walls) - len(level.cover)
+        # A tick spends no time on sensing what the level lacks.
+        self.networks.values[:, self.rules.input_names.index("bias") + 1 : len(self.rules.input_names)] = 0.0
+        self.robots["sheltered"] = self.robots["concealed"] = False
         if old is None or (old.enemies, old.factory, self._rivals) != (level.enemies, level.factory, rivals):
             self._rivals = dict(rivals)
             self._place_enemies(rivals, old)
@@ -181,21 +197,21 @@ class World:
             self.robots["leeway"] = 0.0
 
     def _place_enemies(self, rivals: Mapping[str, Team], old: Level | None) -> None:
-        garrison = muster(self.level, self.rules, rivals, len(self._brains))
+        opposition = muster(self.level, self.rules, rivals, len(self._brains))
         before = list(zip(old.enemies if old else (), self._enemy_rows, strict=True))
         self._enemy_rows, row = [], self.crew_size
-        for enemy, robots in zip(self.level.enemies, garrison.robots, strict=True):
+        for enemy, robots in zip(self.level.enemies, opposition.robots, strict=True):
             same = next((pair for pair in before if pair[0] == enemy and enemy.kind != "rival"), None)
             if same:
                 before.remove(same)
                 robots[_PROGRESS] = self.robots[same[1]][_PROGRESS]
             self._enemy_rows.append(range(row, row + len(robots)))
             row += len(robots)
-        self.robots = np.concatenate([self.robots[: self.crew_size], *garrison.robots], dtype=state.ROBOT)
-        self._waypoints = np.array(garrison.waypoints, dtype=np.float64).reshape(-1, 2)
+        self.robots = np.concatenate([self.robots[: self.crew_size], *opposition.robots], dtype=state.ROBOT)
+        self._waypoints = np.array(opposition.waypoints, dtype=np.float64).reshape(-1, 2)
 
         memories = self.networks.values[: self.crew_size]
-        self.networks = self._compile(self._brains + garrison.brains, row)
+        self.networks = self._compile(self._brains + opposition.brains, row)
         width = min(memories.shape[1], self.networks.values.shape[1])
         self.networks.values[: self.crew_size, :width] = memories[:, :width]
         for row in range(self.crew_size, len(self.robots)):

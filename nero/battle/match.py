@@ -16,6 +16,7 @@ from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import World, check_rules
+from nero.battle.deployment import deploy
 from nero.battle.ring import UPDATE_TICKS, Ring, ring_seconds
 from nero.battle.squad import field_squad
 from nero.battle.territory import Territory
@@ -59,12 +60,16 @@ class Match:
                 "rules, so they cannot fight each other."
             )
         check_rules(first, level)
+        check_rules(second, level)
         rules = rules_named(level.rules)
         size = rules.squad_size
         # A drill can be an arena, but its enemies would take sides and its flags would give orders.
         self.level = replace(level, enemies=(), flags=())
         self.squads = field_squad(first, size), field_squad(second, size)
-        self.world = World(self.level, self.squads[0].brains + self.squads[1].brains, [size, size], seed)
+        brains = self.squads[0].brains + self.squads[1].brains
+        builds = [squad.build_of(brain) for squad in self.squads for brain in range(size)]
+        self.world = World(self.level, brains, [size, size], seed, builds=builds)
+        deploy(self.world, self.squads)
         self.result: Result | None = None
         self.on_tick: Callable[[], object] | None = None
         seconds = level.battle.seconds if level.battle and level.battle.seconds else rules.battle_seconds

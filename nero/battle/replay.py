@@ -15,13 +15,14 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
+from nero.arena.chassis import USUAL_CHASSIS
 from nero.arena.frame import FIGURE, LONG_AGO, TICKS_PER_SECOND, Frame
 from nero.arena.level import MAX_LIFETIME, Level, Name
 from nero.arena.rulebook import rules_named
 from nero.battle.match import Match, Result
 from nero.battle.ring import RingState, ring_centre, ring_seconds
 from nero.battle.territory import Holdings
-from nero.errors import blaming
+from nero.errors import NeroError, blaming
 from nero.files.documents import read_json, write_json
 from nero.jit import Floats
 
@@ -42,14 +43,17 @@ _STEPS = {"x": _PER_UNIT, "y": _PER_UNIT, "heading": _PER_RADIAN, "shot_x": _PER
 _STEPS |= dict.fromkeys(("active", "health", "life", "shot_age", "shot_hit", "hurt_age"), 1)
 
 
-class Side(msgspec.Struct, frozen=True):
+class Side(msgspec.Struct, frozen=True, omit_defaults=True):
     name: Name
     platoons: Annotated[tuple[Name, ...], Meta(max_length=MAX_SQUAD)]
     robots: Annotated[tuple[int, ...], Meta(min_length=1, max_length=MAX_SQUAD)]  # The platoon of each.
+    chassis: Annotated[tuple[Name, ...], Meta(max_length=MAX_SQUAD)] = ()  # Of each, unless all are standard.
 
     def __post_init__(self) -> None:
         if set(self.robots) != set(range(len(self.platoons))):
             raise ValueError("the robots and the platoons do not match")
+        if len(self.chassis) not in (0, len(self.robots)):
+            raise ValueError("the robots and their chassis do not match")
 
     @property
     def origins(self) -> list[str]:
@@ -66,6 +70,15 @@ class Briefing(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.level.enemies:
             raise ValueError("a battle's level has no enemies")
+        try:
+            self.chassis_rows()
+        except NeroError as error:
+            raise ValueError(str(error)) from None
+
+    def chassis_rows(self) -> list[int]:
+        rules = rules_named(self.level.rules)
+        names = (side.chassis or (USUAL_CHASSIS,) * len(side.robots) for side in self.sides)
+        return [rules.chassis_row(name) for own in names for name in own]
 
     @property
     def robots(self) -> int:
@@ -107,6 +120,8 @@ class Replay:
         self._blank["side"][len(sides[0].robots) :] = 1
         self._blank["group"] = sides[0].robots + sides[1].robots
         self._blank["arrival_age"] = LONG_AGO
+        self._blank["chassis"] = briefing.chassis_rows()
+        self._hit_points = rules_named(briefing.level.rules).full_health(self._blank)
 
     @property
     def ticks(self) -> int:
@@ -122,7 +137,7 @@ class Replay:
         columns, rest = np.split(self.rows[tick].astype(np.int64), [len(figures) * len(_STEPS)])
         for (name, steps), column in zip(_STEPS.items(), columns.reshape(len(_STEPS), -1), strict=True):
             figures[name] = column if steps == 1 else column / steps
-        figures["health"] = np.minimum(figures["health"], rules_named(level.rules).hit_points)
+        figures["health"] = np.minimum(figures["health"], self._hit_points)
         first, second = np.bincount(figures["side"][figures["active"]], minlength=2).tolist()
         holdings = None
         if points := len(level.control_points):
@@ -173,12 +188,7 @@ class Replay:
 
 def record(match: Match) -> Replay:
     """A replay that grows as `match` runs. Call this before its first tick."""
-    robots = match.world.robots
-    first, second = (
-        Side(squad.name, match.platoons[side], tuple(robots["group"][robots["side"] == side].tolist()))
-        for side, squad in enumerate(match.squads)
-    )
-    replay = Replay(Briefing(match.level, (first, second), match.last_tick))
+    replay = Replay(Briefing(match.level, (_side(match, 0), _side(match, 1)), match.last_tick))
 
     def capture() -> None:
         replay.rows.append(_pack(match))
@@ -187,6 +197,13 @@ def record(match: Match) -> Replay:
     match.on_tick = capture
     capture()
     return replay
+
+
+def _side(match: Match, side: int) -> Side:
+    squad, robots = match.squads[side], match.world.robots
+    groups = tuple(robots["group"][robots["side"] == side].tolist())
+    chassis = tuple(squad.build_of(brain).chassis for brain in range(len(groups)))
+    return Side(squad.name, match.platoons[side], groups, () if set(chassis) == {USUAL_CHASSIS} else chassis)
 
 
 def _pack(match: Match) -> Row:

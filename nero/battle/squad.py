@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from nero.arena.provenance import Run, descended, fingerprint
-from nero.arena.team import Team, as_ancestor
+from nero.arena.team import Team, as_ancestor, fewest_builds
 from nero.errors import NeroError
 
 
@@ -31,9 +31,12 @@ def _squad(name: str, picks: Sequence[tuple[Team, int]]) -> Team:
         first.rules,
         max(team.trained_seconds for team, _ in picks),
         origins=tuple(team.origins[index] if team.origins else team.name for team, index in picks),
+        builds=fewest_builds([team.build_of(index) for team, index in picks]),
     )
 
 
 def field_squad(team: Team, size: int) -> Team:
     """The team's best, repeated if it has too few. It has no history, which an opponent must not see."""
-    return _squad(team.name, [(team, index % len(team.brains)) for index in range(size)])
+    squad = _squad(team.name, [(team, index % len(team.brains)) for index in range(size)])
+    posts = {platoon: post for platoon, post in team.deployment.items() if platoon in squad.origins}
+    return dataclasses.replace(squad, deployment=posts)

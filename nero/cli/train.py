@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict, replace
 
+from nero.arena.chassis import CHASSIS
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.cli.hints import say_hints
@@ -45,6 +46,8 @@ _STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
 @click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team; drawn if absent.")
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
+@click.option("--chassis", metavar="NAME", help=f"One of: {', '.join(chassis.name for chassis in CHASSIS)}.")
+@click.option("--manoeuvres", is_flag=True, help="A new team's outputs pick among scripted manoeuvres.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
 @click.option("--method", type=click.Choice(list(METHODS), case_sensitive=False), help="How brains are bred.")
@@ -73,6 +76,8 @@ def command(
     team_ref: str | None,
     seed: int | None,
     robots: int | None,
+    chassis: str | None,
+    manoeuvres: bool,
     rewards: tuple[str, ...],
     preset: str | None,
     method: str | None,
@@ -106,6 +111,7 @@ def command(
         changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
         check_read(_pairs(settings), plan.all_settings().method)
+    plan = replace(plan, chassis=chassis or plan.chassis, manoeuvres=manoeuvres or plan.manoeuvres)
     plan = with_seed(plan if seed is None else replace(plan, seed=seed))
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
     in_place = bool(team_path and is_file(out) and out.samefile(team_path))

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nero.api import LevelLike, TeamLike, load_level, load_team, whole_number
+from nero.arena.chassis import USUAL_CHASSIS, Build
 from nero.arena.state import HUMAN
 from nero.arena.team import MAX_BRAINS
 from nero.env.episodes import BattleEpisode, DrillEpisode
 from nero.errors import NeroError
+from nero.files.schema import fold
 from nero.jit import Bools, Floats, Records, kernel
 from nero.scoring.rivals import load_rivals
 from nero.training.trainer import USUAL_ROBOTS
@@ -131,6 +133,7 @@ def array_env(
     robots: int | None = None,
     battle: bool | None = None,
     opponent: TeamLike | None = None,
+    chassis: str = USUAL_CHASSIS,
     render_mode: RenderMode | None = None,
 ) -> ArrayEnv:
     """A drill of `robots` agents (50), or a battle if the level is an arena or `battle` says so.
@@ -138,16 +141,17 @@ def array_env(
     With an `opponent`, that team's brains run the second side of a battle, and the agents are the first.
     """
     field, rival = load_level(level), None if opponent is None else load_team(opponent)
+    build = Build(fold(str(chassis)))
     if battle is None:
         battle = field.battle is not None or rival is not None
     if battle:
         if robots is not None:
             raise NeroError("The rules fix the size of a battle's squads, so leave out robots.")
-        return ArrayEnv(partial(BattleEpisode, field, rival), render_mode)
+        return ArrayEnv(partial(BattleEpisode, field, rival, build), render_mode)
     if rival:
         raise NeroError("Only a battle has an opponent. A drill takes rivals from its level.")
     count = whole_number("robots", USUAL_ROBOTS if robots is None else robots, 1, MAX_BRAINS)
-    return ArrayEnv(partial(DrillEpisode, field, count, load_rivals(field, None)), render_mode)
+    return ArrayEnv(partial(DrillEpisode, field, count, load_rivals(field, None), build), render_mode)
 
 
 @kernel

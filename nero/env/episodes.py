@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from nero.arena.chassis import Build
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
@@ -23,8 +24,10 @@ NO_BRAIN = make_genome([])
 class DrillEpisode:
     """One life for every robot. A robot that reaches the goal leaves the field, as in an exam."""
 
-    def __init__(self, level: Level, robots: int, rivals: Mapping[str, Team], seed: int) -> None:
-        self.world = World(lay_out(level, seed), [NO_BRAIN] * robots, [robots], seed, rivals)
+    def __init__(
+        self, level: Level, robots: int, rivals: Mapping[str, Team], build: Build, seed: int
+    ) -> None:
+        self.world = World(lay_out(level, seed), [NO_BRAIN] * robots, [robots], seed, rivals, [build])
         self.passed = np.zeros(robots, np.bool_)
         self._routes, self._weights = Routes(self.world), np.array(rewards.slider_values(level), np.float64)
         self._tallies = np.zeros(robots, rewards.TALLY)
@@ -46,8 +49,8 @@ class DrillEpisode:
 class BattleEpisode:
     """The agents are both squads, or the first if a team is the opponent."""
 
-    def __init__(self, level: Level, opponent: Team | None, seed: int) -> None:
-        agents = Team("agents", (NO_BRAIN,), level.rules)
+    def __init__(self, level: Level, opponent: Team | None, build: Build, seed: int) -> None:
+        agents = Team("agents", (NO_BRAIN,), level.rules, builds=(build,))
         self.match = Match((agents, opponent or agents), level, seed=seed)
         self.world = self.match.world
         count = self.world.rules.squad_size * (1 if opponent else 2)

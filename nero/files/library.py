@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.level import MAX_NAME_LENGTH, Level
 from nero.arena.team import Team
 from nero.errors import NeroError
@@ -21,7 +22,7 @@ from nero.files.levels import read_level, write_level
 from nero.files.naming import STEM_LENGTH, caseless, name_from_file, plain, safe_stem, unused
 from nero.files.schema import fold
 from nero.files.shipped import data_folder
-from nero.files.teams import read_team, skim_team, write_team
+from nero.files.teams import builds_in, read_team, skim_team, write_team
 
 
 class NameTaken(NeroError):
@@ -44,6 +45,7 @@ class Entry:
     brains: int = 0
     trained_seconds: float = 0.0  # Also the length of a recording.
     is_squad: bool = False
+    builds: tuple[Build, ...] = (USUAL_BUILD,)
     # Levels:
     is_arena: bool = False
     is_territory: bool = False
@@ -80,6 +82,7 @@ def team_entry(path: Path) -> Entry:
         brains=len(team.brains),
         trained_seconds=team.trained_seconds,
         is_squad=bool(team.origins),
+        builds=builds_in(team),
     )
 
 

@@ -14,10 +14,11 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 
+from nero.arena.chassis import USUAL_BUILD, USUAL_CHASSIS, Build
 from nero.arena.level import Level, Name
 from nero.arena.provenance import Provenance
-from nero.arena.rulebook import rules_named
-from nero.arena.team import MAX_BRAINS, Team
+from nero.arena.rulebook import rules_for, rules_named
+from nero.arena.team import MAX_BRAINS, Post, Team, fewest_builds
 from nero.errors import blaming
 from nero.evolution.genome import (
     FIRST_HIDDEN,
@@ -47,6 +48,14 @@ Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=FIRST_OUTPUT)]
 Brain = TypeVar("Brain")
 
 
+class _Build(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    chassis: Name = USUAL_CHASSIS
+    manoeuvres: bool = False
+
+
+_USUAL_BUILDS = (_Build(),)
+
+
 class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True):
     name: Name = ""
     rules: Name
@@ -55,6 +64,9 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     seed: int | None = None
     inputs: Names
     outputs: Names
+    manoeuvres: Names = ()  # The outputs of the brains that pick among them.
+    builds: Annotated[tuple[_Build, ...], Meta(min_length=1, max_length=MAX_BRAINS)] = _USUAL_BUILDS
+    deployment: Annotated[dict[Name, Post], Meta(max_length=MAX_BRAINS)] = {}
     origins: Annotated[tuple[Name, ...], Meta(max_length=MAX_BRAINS)] = ()
     level: Level | None = None
     brains: Annotated[tuple[Brain, ...], Meta(min_length=1, max_length=MAX_BRAINS)]
@@ -65,6 +77,8 @@ class _Contents(msgspec.Struct, Generic[Brain], kw_only=True, omit_defaults=True
     def __post_init__(self) -> None:
         if self.origins and len(self.origins) != len(self.brains):
             raise ValueError(f"it has {len(self.brains)} brains but {len(self.origins)} origins")
+        if len(self.builds) not in (1, len(self.brains)):
+            raise ValueError(f"it has {len(self.brains)} brains but {len(self.builds)} builds")
 
 
 class _Parsed(_Contents[Any], kw_only=True):
@@ -103,8 +117,13 @@ def skim_team(path: Path) -> _Skim | _Parsed | Team:
         return decode_opennero(data, path)
     contents = _skim(data, path)
     with blaming(path):
-        _node_numbers(contents)
+        for build in set(builds_in(contents)):
+            _node_numbers(contents, build)
     return contents
+
+
+def builds_in(team: _Skim | _Parsed | Team) -> tuple[Build, ...]:
+    return fewest_builds([Build(fold(build.chassis), build.manoeuvres) for build in team.builds])
 
 
 def decode_team(data: bytes, source: Path | str) -> Team:
@@ -118,8 +137,9 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
 
     def packed(genomes: Sequence[Genome], kind: str) -> Iterator[msgspec.Raw]:
         for number, genome in enumerate(genomes, 1):
+            outputs = rules_for(team.rules, team.build_of(number - 1 if kind == "brain" else 0)).output_names
             with blaming(f"{kind} {number} is damaged"):
-                check_genome(sort_genes(genome), len(rules.input_names), len(rules.output_names))
+                check_genome(sort_genes(genome), len(rules.input_names), len(outputs))
             yield msgspec.Raw(msgspec.json.encode(genome.tolist()))
             between_brains()
 
@@ -133,6 +153,11 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             seed=team.seed,
             inputs=tuple(rules.input_names),
             outputs=tuple(rules.output_names),
+            manoeuvres=rules.manoeuvres if any(build.manoeuvres for build in team.builds) else (),
+            builds=_USUAL_BUILDS
+            if team.builds == (USUAL_BUILD,)
+            else tuple(_Build(*build) for build in team.builds),
+            deployment=dict(team.deployment),
             origins=team.origins,
             level=team.level,
             brains=tuple(packed(team.brains, "brain")),
@@ -164,29 +189,33 @@ def _skim(data: bytes, source: Path | str) -> _Skim | _Parsed:
 
 def _team(contents: _Skim | _Parsed) -> Team:
     rules = rules_named(fold(contents.rules))
-    numbers = _node_numbers(contents)
-    renumber = ((numbers >= 0) & (numbers != np.arange(FIRST_HIDDEN))).any()
+    builds = builds_in(contents)
+    numbering = {build: _node_numbers(contents, build) for build in set(builds)}
+    renumber = any(((each >= 0) & (each != np.arange(FIRST_HIDDEN))).any() for each in numbering.values())
 
-    def genome(links: object, label: str) -> Genome:
+    def genome(links: object, label: str, brain: int = 0) -> Genome:
+        build = builds[brain % len(builds)]
         with blaming(f"{label} is damaged"):
             genes = make_genome(convert(links, Links))
-            check_genome(genes, len(contents.inputs), len(contents.outputs))
+            check_genome(genes, len(contents.inputs), len(_outputs(contents, build)))
         if not renumber:
             return genes
         for end in (genes["source"], genes["target"]):
             named = end < FIRST_HIDDEN
-            end[named] = numbers[end[named]]
+            end[named] = numbering[build][end[named]]
         return sort_genes(genes)
 
     return Team(
         name=contents.name,
-        brains=tuple(genome(links, f"brain {i}") for i, links in enumerate(contents.brains, 1)),
+        brains=tuple(genome(links, f"brain {i}", i - 1) for i, links in enumerate(contents.brains, 1)),
         rules=rules.name,
         trained_seconds=contents.trained_seconds,
         seed=contents.seed,
         origins=contents.origins,
         milestones=tuple(genome(links, f"milestone {i}") for i, links in enumerate(contents.milestones, 1)),
         level=contents.level,
+        builds=builds,
+        deployment=contents.deployment,
         history=contents.history or Provenance(),
         sparring={
             name: tuple(genome(links, f'brain {i} of "{name}"') for i, links in enumerate(brains, 1))
@@ -195,9 +224,13 @@ def _team(contents: _Skim | _Parsed) -> Team:
     )
 
 
-def _node_numbers(contents: _Skim | _Parsed) -> Ints:
+def _outputs(contents: _Skim | _Parsed, build: Build) -> Names:
+    return contents.manoeuvres if build.manoeuvres else contents.outputs
+
+
+def _node_numbers(contents: _Skim | _Parsed, build: Build) -> Ints:
     """For each input and output node of the file, its number under today's rules; -1 for the rest."""
-    rules = rules_named(fold(contents.rules))
+    rules = rules_for(fold(contents.rules), build)
     if fold(contents.arithmetic) != fold(rules.arithmetic.name):
         raise ValueError(
             f'its networks use "{contents.arithmetic}" arithmetic, '
@@ -206,7 +239,7 @@ def _node_numbers(contents: _Skim | _Parsed) -> Ints:
     numbers = np.full(FIRST_HIDDEN, -1, dtype=np.int64)
     for kind, first, names, known in (
         ("input", 0, contents.inputs, rules.input_names),
-        ("output", FIRST_OUTPUT, contents.outputs, rules.output_names),
+        ("output", FIRST_OUTPUT, _outputs(contents, build), rules.output_names),
     ):
         numbers[first : first + len(names)] = [first + place for place in places_of(kind, names, known)]
     return numbers

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
@@ -24,11 +25,17 @@ EDITING_PAUSE = TICKS_PER_SECOND  # Lives that an edit spoiled start again once 
 
 class Drill:
     def __init__(
-        self, level: Level, brains: Sequence[Genome], robots: int, seed: int, rivals: Mapping[str, Team]
+        self,
+        level: Level,
+        brains: Sequence[Genome],
+        robots: int,
+        seed: int,
+        rivals: Mapping[str, Team],
+        build: Build = USUAL_BUILD,
     ) -> None:
         """Brains for which there is no robot wait their turn."""
         self.level, self.rivals, self._seed = level, rivals, seed
-        self.world = World(lay_out(level, seed), brains, [robots], seed, rivals)
+        self.world = World(lay_out(level, seed), brains, [robots], seed, rivals, [build])
         self._lives = lives.make_lives(robots, len(brains))
         self.start_ease = np.zeros(START_FEATURES)  # Of each feature. Newborns are given hard starts.
         self._waiting = self._lives.counts["records"]

@@ -47,6 +47,7 @@ class Exam:
             [len(team.brains)],
             seed,
             load_rivals(level, library, {**partners_of(team), **(rivals or {})}),
+            team.builds,
         )
         self.passed = np.zeros(len(team.brains), np.bool_)
         self._goal = pack_goal(level)

@@ -12,7 +12,7 @@ from nero.arena.level import Level, Zone
 from nero.arena.motion import wrap
 from nero.arena.sensors import EXPOSURE_SLOPE, EXPOSURE_WIDTH
 from nero.arena.situation import COLOURS
-from nero.arena.terrain import Terrain, cells_across, in_sight, length
+from nero.arena.terrain import Terrain, cells_across, clear_shot, length
 from nero.jit import Floats, Records, kernel
 from nero.scoring.weights import sliders_in_force
 
@@ -58,5 +58,7 @@ def mark_tolls(
                 bearing = wrap(math.atan2(y - post.y, x - post.x) - post.base_heading)
                 margin = BERTH * (EXPOSURE_WIDTH + EXPOSURE_SLOPE * distance)
                 covered = post.armed and distance < gun_range and (abs(bearing) - arc) * distance < margin
-                if distance < ELBOW_ROOM * keep_away or (covered and in_sight(terrain, post.x, post.y, x, y)):
+                if distance < ELBOW_ROOM * keep_away or (
+                    covered and clear_shot(terrain, post.x, post.y, x, y)
+                ):
                     tolls[row, column] = TOLL

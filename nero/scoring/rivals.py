@@ -43,7 +43,10 @@ def stand_in(rules: str) -> Team:
 
 def partners_of(team: Team) -> dict[str, Team]:
     """The rivals that a team brings with it, wherever it trains or is examined."""
-    return {name: Team(name, brains, team.rules) for name, brains in team.sparring.items()} | {SELF: team}
+    kept = team.sparring.items()
+    return {name: Team(name, brains, team.rules, builds=team.builds[:1]) for name, brains in kept} | {
+        SELF: team
+    }
 
 
 def partners_to_keep(level: Level, partners: Mapping[str, Team]) -> dict[str, tuple[Genome, ...]]:

@@ -2,8 +2,9 @@
 
 import functools
 
+from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.level import Level
-from nero.arena.rulebook import rules_named
+from nero.arena.rulebook import rules_for
 from nero.arena.situation import TEST_OF
 from nero.evolution.learner import Task
 from nero.evolution.patterns import Bank, Output, wiring_of
@@ -18,14 +19,15 @@ SWITCH_ODDS = 0.4  # Firing and the gate are switches, with less to learn than d
 SWITCHES = {"fire": ("hit_target", "spare_friends"), "gate": ("stick_together",)}
 
 
-def task_for(level: Level) -> Task:
-    return Task(wiring_for(level), weights_for(level), graded=sliders_in_force(level)["meet_goal"] > 0)
+def task_for(level: Level, build: Build = USUAL_BUILD) -> Task:
+    return Task(wiring_for(level, build), weights_for(level), graded=sliders_in_force(level)["meet_goal"] > 0)
 
 
-def wiring_for(level: Level) -> Wiring:
+def wiring_for(level: Level, build: Build = USUAL_BUILD) -> Wiring:
     sliders = sliders_in_force(level)
     topics = {name for name, value in sliders.items() if value}
-    if level.walls or (level.vary and (level.vary.walls or level.vary.maze or level.vary.switchbacks)):
+    vary = level.vary
+    if level.walls or level.cover or (vary and (vary.walls or vary.maze or vary.switchbacks)):
         topics.add("walls")
     if (goal := level.goal) and sliders["meet_goal"]:
         topics |= {bearing.slider for bearing in bearings_on(goal) if bearing.draws_attention}
@@ -43,18 +45,21 @@ def wiring_for(level: Level) -> Wiring:
         "green": level.zones_of("green"),
         "red": level.zones_of("red"),
         "signal": level.has_signal,
+        "self": level.live_fire or level.cover or level.brush or topics & {"hurt", "reloading"},
+        "cover": level.cover,
+        "brush": level.brush,
     }
     return _wiring(
-        level.rules, frozenset(need for need, there in present.items() if there), frozenset(topics)
+        level.rules, build, frozenset(need for need, there in present.items() if there), frozenset(topics)
     )
 
 
 @functools.lru_cache(maxsize=256)
-def _wiring(rules_name: str, present: frozenset[str | None], topics: frozenset[str]) -> Wiring:
+def _wiring(rules_name: str, build: Build, present: frozenset[str | None], topics: frozenset[str]) -> Wiring:
     def attention(serves: tuple[str, ...]) -> float:
         return IDLE_ODDS if serves and topics.isdisjoint(serves) else 1.0
 
-    rules = rules_named(rules_name)
+    rules = rules_for(rules_name, build)
     banks = [
         Bank(
             rules.input_names.index(sensor.inputs[0]),

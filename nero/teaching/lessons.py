@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import NamedTuple
 
+from nero.arena.chassis import Build
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.teaching.advice.neurons import compile_advice
@@ -26,6 +27,12 @@ class Lesson(NamedTuple):
     def located(self, locate: Callable[[str], str]) -> "Lesson":
         recordings = self.recordings and tuple(map(locate, self.recordings))
         return self._replace(advice=tuple(map(locate, self.advice)), recordings=recordings)
+
+    def check_build(self, build: Build) -> None:
+        if build.manoeuvres and (self.advice or self.recordings):
+            raise NeroError(
+                "Advice and recordings work the motors, so a team with manoeuvres cannot take them."
+            )
 
     def check(self, rules_name: str, library: Library) -> None:
         if self.advice:

@@ -129,5 +129,8 @@ _EDIT_WORDS: dict[str, Callable[[Level], str]] = {
     "goal": lambda level: "goal changed" if level.goal else "goal removed",
     "vary": _layout_words,
     "flags_in_order": lambda level: f"flags in {'order' if level.flags_in_order else 'any order'}",
+    "cover": lambda _: "cover changed",
+    "brush": lambda _: "brush changed",
+    "manoeuvres": lambda level: f"manoeuvres {'allowed' if level.manoeuvres else 'forbidden'}",
     "battle": lambda _: "battle set-up changed",
 }

@@ -13,6 +13,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from nero import __version__
+from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import MAX_NAME_LENGTH, Level, Name, Part
 from nero.arena.provenance import (
@@ -52,6 +53,7 @@ class Step(Part, frozen=True):
     restart: bool = False
     rivals: dict[Name, Name] = {}  # noqa: RUF012 (msgspec copies it). Their fingerprints, by name.
     settings: Settings | None = None
+    build: Build = USUAL_BUILD
     robot: Index = 0  # At the start, their number.
     action: tuple[float, float, bool] | None = None  # None lets the robot go.
     name: Name = ""

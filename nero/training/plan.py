@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
-from nero.arena.team import Team
+from nero.arena.team import Team, build_to_train
+from nero.arena.world import check_rules
 from nero.errors import NeroError, blaming
 from nero.evolution.settings import PRESETS, RETIRED, Settings, methods_reading
 from nero.files.documents import read_toml, write_toml
@@ -72,6 +73,9 @@ class Plan(Part, frozen=True):
     robots: Annotated[int, Meta(ge=MIN_ROBOTS, le=MAX_ROBOTS)] = USUAL_ROBOTS
     preset: Literal["default", "plain", "paper"] = "default"
     settings: dict[str, bool | int | float | str] = {}  # noqa: RUF012 (msgspec copies it). Over the preset.
+    # Those of the team that it starts from, if absent.
+    chassis: Name | None = None
+    manoeuvres: bool | None = None
 
     def __post_init__(self) -> None:
         if self.stages[0].level is None:
@@ -169,6 +173,7 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
     """The level of each stage. NeroError for whatever would stop `team` part of the way through."""
     levels: list[Level] = []
     rivals = partners_of(team) if team else {}
+    build = build_to_train(team, plan.chassis and fold(plan.chassis), plan.manoeuvres)
     level_named, check_lesson = functools.cache(library.level), functools.cache(Lesson.check)
     for number, stage in enumerate(plan.stages, 1):
         with blaming(f'Stage {number} of the plan "{plan.name}"'):
@@ -180,6 +185,8 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
             if levels and level.rules != levels[0].rules:
                 raise ValueError(f'its level uses the "{level.rules}" rules, unlike the first stage')
             check_lesson(stage.lesson, level.rules, library)
+            stage.lesson.check_build(build)
+            check_rules(Team(plan.name, (), level.rules, builds=(build,)), level)
             unborn = stand_in(level.rules)  # For the teams that training is yet to make.
             rivals |= load_rivals(level, library, rivals | {SELF: unborn})
             if stage.keep_as:
@@ -208,6 +215,8 @@ class PlanRun:
             robots=plan.robots,
             settings=plan.all_settings(),
             library=library,
+            chassis=plan.chassis and fold(plan.chassis),
+            manoeuvres=plan.manoeuvres,
         )
         self._begin_stage()
         self.run(0)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from nero.arena.chassis import USUAL_BUILD
 from nero.teaching.lessons import Lesson
 from nero.training.history import Change
 from nero.training.plan import Plan, Stage
@@ -36,7 +37,9 @@ def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
         )
         before = level
     settings, robots = msgspec.to_builtins(trainer.settings), trainer.world.crew_size
-    return Plan(tuple(stages), name, trainer.origin, trainer.seed, robots, settings=settings)
+    plan = Plan(tuple(stages), name, trainer.origin, trainer.seed, robots, settings=settings)
+    chassis, manoeuvres = trainer.build
+    return plan if trainer.build == USUAL_BUILD else replace(plan, chassis=chassis, manoeuvres=manoeuvres)
 
 
 def _spells(trainer: Trainer) -> list[_Spell]:

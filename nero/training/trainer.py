@@ -9,7 +9,7 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND, Frame
 from nero.arena.level import Level
-from nero.arena.team import MAX_BRAINS, Team
+from nero.arena.team import MAX_BRAINS, Team, build_to_train
 from nero.arena.world import check_rules
 from nero.chance import make_rng
 from nero.errors import NeroError
@@ -57,29 +57,34 @@ class Trainer:
         settings: Settings = PRESETS["default"],
         library: Library | None = None,
         sparring: Mapping[str, Team] | None = None,
+        chassis: str | None = None,
+        manoeuvres: bool | None = None,
     ) -> None:
         """Brains of `team` for which there is no robot wait their turn, so that none is lost."""
         size = max(robots + settings.spare_brains, len(team.brains) if team else 0)
         if not MIN_ROBOTS <= robots <= MAX_ROBOTS or size > MAX_BRAINS:
             raise NeroError(f"Training needs {MIN_ROBOTS} to {MAX_ROBOTS} robots, not {robots}.")
-        if team:
-            check_rules(team, level)
+        self.build = build = build_to_train(team, chassis, manoeuvres)
+        check_rules(team or Team("in training", (), level.rules, builds=(build,)), level)
         self.seed, self.history = seed, History(level)
         self.origin = team.name if team else ""
         self.tutor: Tutor | None = None  # Present while the team imitates recordings.
         self._library = library
         self._earlier_seconds = team.trained_seconds if team else 0.0
         self._told_at = 0  # Tick.
-        self.learner = Learner(size, task_for(level), settings, make_rng(seed), team.brains if team else ())
+        self.learner = Learner(
+            size, task_for(level, build), settings, make_rng(seed), team.brains if team else ()
+        )
         self.population = self.learner.population
         self.population.milestones = team.milestones if team else ()
         # Teams that rivals can name without their being saved.
-        self.sparring = partners_of(team or Team(SELF, self.learner.team, level.rules)) | dict(sparring or {})
+        trainees = team or Team(SELF, self.learner.team, level.rules, builds=(build,))
+        self.sparring = partners_of(trainees) | dict(sparring or {})
         rivals = load_rivals(level, library, self.sparring)
-        self._drill = Drill(level, self.population.genomes, robots, seed, rivals)
+        self._drill = Drill(level, self.population.genomes, robots, seed, rivals, build)
         self.world = self._drill.world
         self.journal = Journal(team, seed)
-        self.journal.add(Step(0, "start", level, settings=settings, robot=robots), rivals)
+        self.journal.add(Step(0, "start", level, settings=settings, robot=robots, build=build), rivals)
 
     @property
     def level(self) -> Level:
@@ -138,12 +143,12 @@ class Trainer:
     def edit(self, level: Level, *, restart: bool = False) -> None:
         """Change anything in the level. With `restart`, or on another field, all lives start again."""
         old = self.level
-        if level.rules != old.rules:
+        if (level.rules, level.manoeuvres) != (old.rules, old.manoeuvres):
             check_rules(self.team("in training"), level)
         rivals = load_rivals(level, self._library, {**self._drill.rivals, **self.sparring})
         if level != old or restart:
             self._tell()
-            self.learner.follow(task_for(level), forget=self._drill.edit(level, rivals, restart))
+            self.learner.follow(task_for(level, self.build), forget=self._drill.edit(level, rivals, restart))
             self.journal.add(Step(self.world.tick, "edit", level, restart), rivals)
         if level != old:
             subject, text = describe_edit(old, level)
@@ -194,6 +199,7 @@ class Trainer:
     def teach(self, lesson: Lesson) -> None:
         """Give advice, or change the recordings that the team imitates, or how closely."""
         rules, population = self.level.rules, self.population
+        lesson.check_build(self.build)
         tutor = next_tutor(self.tutor, lesson, rules, len(population), self._library or Library())
         if lesson.advice:
             text, start_over = lesson.text(rules), bool(lesson.start_over)
@@ -228,7 +234,7 @@ class Trainer:
         for slot, genome in enumerate(snapshot.learned.genomes):
             self.world.put_brain(slot, genome)
         self._drill.edit(snapshot.level, snapshot.rivals, restart=True)
-        self.learner.follow(task_for(self.level))
+        self.learner.follow(task_for(self.level, self.build))
         self.learner.restore(snapshot.learned)
         self.history.add_change(Change(self.seconds, "went back", self.level, back_to=snapshot.seconds))
         self.tutor, self._earlier_seconds = snapshot.tutor, snapshot.trained_seconds - self.seconds
@@ -245,6 +251,7 @@ class Trainer:
             level=self.level,
             sparring=partners_to_keep(self.level, self.sparring),
             seed=self.seed,
+            builds=(self.build,),
         )
         return dataclasses.replace(team, history=self.journal.history(team, self.world.tick))
 

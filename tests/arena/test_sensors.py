@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nero.arena import sensors
 from nero.arena.level import Enemy, Flag, Level, Rewards, Wall
 from nero.arena.rulebook import STANDARD
-from nero.arena.terrain import clear_run
+from nero.arena.terrain import shot_run
 from nero.arena.weapons import AIM_ASSIST
 from nero.scoring.tasks import wiring_for
 from tests.arena.scenes import brain, random_walls, run, staged
@@ -109,7 +109,7 @@ def test_rays_match_the_reference(reach):
     rng = np.random.default_rng(0)
     world = staged(Level(walls=(*random_walls(rng, 30), Wall((50, 50), (50, 50)))), [(5, 5, 0)])
     for x, y, angle in rng.uniform(1, (159, 119, 8), (200, 3)).tolist():
-        distance = clear_run(world.terrain, x, y, math.cos(angle), math.sin(angle), reach)
+        distance = shot_run(world.terrain, x, y, math.cos(angle), math.sin(angle), reach)
         assert distance == pytest.approx(min(cast(complex(x, y), angle, segments_of(world)), reach))
 
 
@@ -164,4 +164,5 @@ def test_the_inputs_that_evolution_may_wire_are_those_that_can_be_active(level):
     for _ in range(60):
         run(world, 1)
         active |= {column for row in range(len(spinners)) for column in np.flatnonzero(world.inputs(row))}
+    active = {column for column in active if column <= sensors.BIAS}  # Its own state is always sensed.
     assert active == set(wiring_for(replace(level, rewards=Rewards(stick_together=1))).live.tolist())

@@ -9,7 +9,7 @@ from nero.arena.rulebook import STANDARD
 from tests.arena.scenes import brain, run, staged
 
 GUNNER = brain(fire={"bias": 9})
-RELOAD = STANDARD.reload_ticks
+RELOAD = STANDARD.chassis[0].reload_ticks
 
 
 def targets(*places, **fields):

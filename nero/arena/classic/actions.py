@@ -37,8 +37,8 @@ def resolve(arenas: Records, robots: Records, bodies: Bodies, terrain: Terrain, 
         robot = robots[i]
         if acting[i]:
             robot.turning = robot.turn
-            face(robot, robot.heading + robot.turn * arena.top_turn)
-            step = robot.drive * arena.top_speed
+            face(robot, robot.heading + robot.turn * robot.top_turn)
+            step = robot.drive * robot.top_speed
             x, y = robot.x + step * robot.facing_x, robot.y + step * robot.facing_y
             if step:  # Targets and turrets stay where they were put.
                 x, y = slide(arena, terrain.walls, x, y)

@@ -32,6 +32,12 @@ _MEANINGS = {
     "fire_.*": "1 with an enemy's line of fire touching on this side, falling to 0 at 20 units.",
     "friends_far": "The distance to the middle of its team: 0 there, and 1 from 60 units on.",
     "friends_.*": "How far the middle of its team lies this way, from -1 to 1.",
+    "health_lost": "0 when whole, rising to 1 with the hits that would destroy it.",
+    "reloading": "1 straight after a shot, falling to 0 when the gun is ready.",
+    "just_hit": "1 when hit, falling to 0 within a second.",
+    "in_cover": "1 if low cover shields it from the nearest enemy, otherwise 0.",
+    "in_brush": "1 in brush, otherwise 0.",
+    "(cover|brush)_.*": "How far the nearest lies this way, from -1 to 1. 0 if there is none.",
     "bias": "Always 1.",
 }
 

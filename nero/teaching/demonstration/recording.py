@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.inputs import SELF
 from nero.arena.layouts import lay_out
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
@@ -16,6 +17,7 @@ from nero.evolution.genome import make_genome
 from nero.jit import Floats
 from nero.scoring.goals import achieved, asks_to_reach, mark_arrival, pack_goal
 from nero.scoring.rivals import load_rivals
+from nero.scoring.tasks import wiring_for
 
 DRIVE, TURN, FIRE = range(3)
 ACTIONS = 3
@@ -56,6 +58,9 @@ class Recorder:
         self.world = World(lay_out(level, seed), [make_genome(())], [1], seed, self._rivals)
         self._lives: list[list[Floats]] = [[]]
         self.ticks = 0
+        # Reloading follows from firing, so where the level is not about it, it would be taken for the cause.
+        columns = np.arange(len(self.world.rules.input_names))
+        self._shown = (columns < SELF) | np.isin(columns, wiring_for(level).live)
         self.world.take_control(DRIVER)
 
     @property
@@ -84,7 +89,7 @@ class Recorder:
         world.step()
         robot = world.robots[DRIVER]
         action = robot["drive"], robot["turn"], 1.0 if fire else -1.0
-        self._lives[-1].append(np.append(world.inputs(DRIVER), action).round(DECIMALS))
+        self._lives[-1].append(np.append(world.inputs(DRIVER) * self._shown, action).round(DECIMALS))
         self.ticks += 1
         if asks_to_reach(goal) and achieved(
             goal, robot, world.robots[world.crew_size :], world.flags, world.terrain

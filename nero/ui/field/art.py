@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import pygame
 
+from nero.arena.chassis import CHASSIS
 from nero.files.shipped import data_folder
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -20,6 +21,8 @@ FLAG: Colour = (255, 200, 87)
 SUCCESS: Colour = (78, 217, 154)
 WHITE: Colour = (236, 241, 246)
 STEEL: Colour = (139, 151, 166)
+SAND: Colour = (176, 154, 108)
+LEAF: Colour = (62, 112, 66)
 GROUND: Colour = (31, 37, 35)
 
 # No reds or oranges, which belong to enemies.
@@ -36,6 +39,8 @@ _SPECIES: tuple[Colour, ...] = (
 _ICON_COLOURS = {
     "select": WHITE,
     "wall": STEEL,
+    "cover": SAND,
+    "brush": LEAF,
     "erase": STEEL,
     "flag": FLAG,
     "factory": SIDE_COLOURS[0],
@@ -48,6 +53,11 @@ _TILTED_ICONS = ("turret", "rover", "rival", "robot")
 
 def species_colour(species: int) -> Colour:
     return _SPECIES[species % len(_SPECIES)]
+
+
+def robot_shape(side: int, chassis: int) -> str:
+    """The name of its drawing. `chassis` is a row of their table."""
+    return f"{SIDE_SHAPES[side]}_{CHASSIS[chassis].name}" if chassis else SIDE_SHAPES[side]
 
 
 def hex_code(colour: Colour) -> str:

@@ -14,6 +14,7 @@ from nero.jit import Floats
 from nero.ui.field import shapes
 from nero.ui.field.art import ENEMY, FLAG, GROUND, SIDE_COLOURS, STEEL, Colour, Sprites, mix
 from nero.ui.field.camera import Camera, Pair
+from nero.ui.field.shelter import draw_brush, draw_cover
 from nero.ui.kit import theme
 
 _WALL = (89, 100, 112)
@@ -27,9 +28,16 @@ def wall_ends(level: Level) -> Floats:
 
 
 def draw_markings(
-    surface: pygame.Surface, camera: Camera, level: Level, walls: Floats, rules: Rules, training: bool
+    surface: pygame.Surface,
+    camera: Camera,
+    level: Level,
+    walls: Floats,
+    rules: Rules,
+    sprites: Sprites,
+    training: bool,
 ) -> None:
     """What lies flat on the ground."""
+    draw_brush(surface, camera, level, sprites)
     if training:
         _draw_factory(surface, camera, level.factory_centre, rules.factory_size)
     within = level.goal.within if training and level.goal and level.goal.reach == "flag" else None
@@ -57,6 +65,7 @@ def draw_objects(
     surface: pygame.Surface, camera: Camera, level: Level, walls: Floats, rules: Rules, sprites: Sprites
 ) -> None:
     """What stands on the ground."""
+    draw_cover(surface, camera, level, sprites)
     _draw_walls(surface, camera, walls, rules.wall_radius * camera.scale + 1.5)
     size = round(min(max(8 * rules.robot_radius * camera.scale, 30), 160))
     for flag in level.flags:

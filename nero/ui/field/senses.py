@@ -44,7 +44,9 @@ def draw_senses(
                 if reading > _SILENT:
                     pygame.draw.aacircle(surface, colour, tip, 3)
     if readings.get("on_target"):
-        reach = min(rules.gun_range * camera.scale, math.hypot(*camera.viewport.size))
+        reach = min(
+            rules.chassis[figure["chassis"]].gun_range * camera.scale, math.hypot(*camera.viewport.size)
+        )
         shapes.dashes(surface, ENEMY, [centre, toward(0, reach)])
     ahead, left = readings.get("friends_ahead", 0), readings.get("friends_left", 0)
     if math.hypot(ahead, left) + readings.get("friends_distance", 0) > _SILENT:

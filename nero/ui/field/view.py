@@ -10,19 +10,20 @@ from nero.arena.frame import Frame, Kind
 from nero.arena.level import Goal, Level
 from nero.arena.rulebook import rules_named
 from nero.battle.territory import Holdings
-from nero.jit import Bools, Floats, Records
+from nero.jit import Bools, Floats, Ints, Records
 from nero.ui.field import shapes
 from nero.ui.field.art import (
     ENEMY,
     GROUND,
+    LEAF,
     SIDE_COLOURS,
-    SIDE_SHAPES,
     SUCCESS,
     WHITE,
     Colour,
     Sprites,
     health_colour,
     mix,
+    robot_shape,
     species_colour,
 )
 from nero.ui.field.camera import Camera, Pair
@@ -31,6 +32,7 @@ from nero.ui.field.ground import draw_ground
 from nero.ui.field.motion import Motion
 from nero.ui.field.points import draw_points
 from nero.ui.field.scenery import draw_markings, draw_objects, wall_ends
+from nero.ui.field.shelter import concealed
 from nero.ui.kit import theme
 
 _ZOOM_PER_NOTCH = 1.2
@@ -120,7 +122,7 @@ class FieldView:
             axis=1
         )
         self._shown = np.flatnonzero(figures["active"] & in_view).tolist()
-        looks = [_look(training, *row) for row in figures[["kind", "side", "group"]].tolist()]
+        looks = [_look(training, *row) for row in figures[["kind", "chassis", "side", "group"]].tolist()]
         colours = [colour for _, colour in looks]
 
         clip = surface.get_clip()
@@ -139,14 +141,16 @@ class FieldView:
         effects = Effects(surface, camera, self._sprites, figures, blend, size)
         effects.draw_tracers(pixels, colours)
         self._draw_robots(surface, self._shown, looks, headings)
+        self._draw_leaves(surface, level, figures)
         if not training:
-            self._draw_health(surface, figures, rules.hit_points)
+            self._draw_health(surface, figures, rules.full_health(figures))
         effects.draw_bursts(pixels)
         if self.selected in self._shown:
             pygame.draw.aacircle(surface, WHITE, pixels[self.selected].tolist(), 0.5 * size + 3, 2)
         if self.driven in self._shown:
             angle, start = headings[self.driven], pixels[self.driven]
-            end = start + rules.gun_range * camera.scale * np.array((math.cos(angle), -math.sin(angle)))
+            reach = rules.chassis[figures["chassis"][self.driven]].gun_range
+            end = start + reach * camera.scale * np.array((math.cos(angle), -math.sin(angle)))
             shapes.dashes(surface, mix(WHITE, GROUND, 0.5), [start.tolist(), end.tolist()])
         surface.set_clip(clip)
 
@@ -165,7 +169,8 @@ class FieldView:
         """All that stands still, redrawn only when it or the camera changes."""
         camera = self.camera
         things = level.rules, level.size, level.walls, level.flags, level.enemies, level.factory, level.goal
-        key = camera.viewport.size, camera.centre, camera.zoom, training, things
+        ground = level.cover, level.brush
+        key = camera.viewport.size, camera.centre, camera.zoom, training, things, ground
         if key != self._scenery_key:
             self._scenery_key = key
             if self._scenery.size != camera.viewport.size:
@@ -174,7 +179,7 @@ class FieldView:
             rules, walls = rules_named(level.rules), wall_ends(level)
             self._scenery.fill(self._background)
             self._scenery.set_clip(draw_ground(self._scenery, camera))
-            draw_markings(self._scenery, camera, level, walls, rules, training)
+            draw_markings(self._scenery, camera, level, walls, rules, self._sprites, training)
             self._scenery.set_clip(None)
             draw_objects(self._scenery, camera, level, walls, rules, self._sprites)
             camera.viewport = viewport
@@ -202,10 +207,17 @@ class FieldView:
             for sprite, (x, y) in zip(sprites, centres, strict=True)
         )
 
-    def _draw_health(self, surface: pygame.Surface, figures: Records, hit_points: int) -> None:
+    def _draw_leaves(self, surface: pygame.Surface, level: Level, figures: Records) -> None:
+        """Over the robots that brush hides."""
+        if level.brush:
+            size = self._sprite_size
+            leaves, hidden = self._sprites["leaves", size, LEAF, 0, 1, False], concealed(level, figures)
+            surface.fblits((leaves, (self.pixels[i] - size / 2).tolist()) for i in self._shown if hidden[i])
+
+    def _draw_health(self, surface: pygame.Surface, figures: Records, full_health: Ints) -> None:
         width, height = 0.7 * self._sprite_size, max(self._sprite_size // 12, 2)
         for robot in self._shown:
-            share = figures["health"][robot] / hit_points
+            share = figures["health"][robot] / full_health[robot]
             if share < 1:
                 x, y = self.pixels[robot].tolist()
                 bar = pygame.Rect(x - width / 2, y - 0.55 * self._sprite_size, width, height)
@@ -214,7 +226,7 @@ class FieldView:
                 pygame.draw.rect(surface, health_colour(share), bar)
 
 
-def _look(training: bool, kind: Kind, side: int, group: int) -> tuple[str, Colour]:
+def _look(training: bool, kind: Kind, chassis: int, side: int, group: int) -> tuple[str, Colour]:
     if kind in _ENEMY_SHAPES:
         return _ENEMY_SHAPES[kind], ENEMY
-    return SIDE_SHAPES[side], species_colour(group) if training and side == 0 else SIDE_COLOURS[side]
+    return robot_shape(side, chassis), species_colour(group) if training and side == 0 else SIDE_COLOURS[side]
