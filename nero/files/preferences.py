@@ -17,6 +17,7 @@ FILE_NAME = "preferences.toml"
 MAX_RING_SECONDS = 60
 
 
+_Share: TypeAlias = Annotated[float, Meta(ge=-1, le=1)]
 Role: TypeAlias = Literal["watch", "drive", "two players"]
 
 
@@ -30,6 +31,7 @@ class BattleChoices(msgspec.Struct, frozen=True, omit_defaults=True):
     ring_seconds: Annotated[int, Meta(ge=0, le=MAX_RING_SECONDS)] | None = None  # Likewise; 0 is no ring.
     rounds: Literal[1, 3, 5, 9] = 1
     role: Role = "watch"
+    posts: dict[str, tuple[_Share, _Share]] = {}
 
 
 class Preferences(msgspec.Struct, frozen=True):
@@ -37,7 +39,7 @@ class Preferences(msgspec.Struct, frozen=True):
     scale: Annotated[float, Meta(ge=0.5, le=4)] = 1.0  # Of text and widgets.
     volume: Annotated[float, Meta(ge=0, le=1)] = 0.6
     muted: bool = False
-    battle: BattleChoices = BattleChoices()
+    battle: BattleChoices = msgspec.field(default_factory=BattleChoices)
 
 
 def read_preferences(home: Path | None = None) -> Preferences:

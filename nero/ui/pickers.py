@@ -1,9 +1,10 @@
 """Dialogs for choosing from the library, or else from a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
+from nero.arena.chassis import CHASSIS, USUAL_CHASSIS, Build
 from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
@@ -23,10 +24,22 @@ def unreadable_row(value: T, entry: Entry) -> Row[T]:
     return Row(value, entry.name, "cannot be read", entry.problem or "", theme.BAD)
 
 
+def builds_text(builds: Iterable[Build]) -> str:
+    """Such as "scout" or "long gun, manoeuvres". Empty for the usual build."""
+    chassis, manoeuvres = zip(*builds, strict=True)
+    names = [row.label.lower() for row in CHASSIS if row.name in chassis and set(chassis) != {USUAL_CHASSIS}]
+    return ", ".join(names + ["manoeuvres"] * any(manoeuvres))
+
+
 def entry_row(entry: Entry, detail: str) -> Row[Path]:
     if entry.problem:
         return unreadable_row(entry.path, entry)
-    details = entry.rules * (entry.rules != STANDARD.name), detail, "built in" * entry.shipped
+    details = (
+        entry.rules * (entry.rules != STANDARD.name),
+        builds_text(entry.builds),
+        detail,
+        "built in" * entry.shipped,
+    )
     return Row(entry.path, entry.name, " · ".join(filter(None, details)))
 
 

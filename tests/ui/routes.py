@@ -96,6 +96,7 @@ ROUTES = [
     (*TRAINING, "Load level…", "Dodge", "Load"),
     (*TRAINING, "Preferred distances and more…"),
     (*TRAINING, "Menu", "Evolution…"),
+    (*TRAINING, "Standard chassis…"),
     (*TRAINING, "Menu", "Export log…"),
     (*TRAINING, "Menu", "Watch a plan…", "Watch"),
     (*TRAINING, press("Esc")),

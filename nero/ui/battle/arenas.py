@@ -1,12 +1,10 @@
 """The choice of arena, with a map of it."""
 
 import functools
+from collections.abc import Callable, Sequence
 
-import numpy as np
-import pygame
 from msgspec.structs import replace
 
-from nero.arena.frame import FIGURE, LONG_AGO, Frame
 from nero.arena.level import BattleSetup, Level
 from nero.arena.rulebook import rules_named
 from nero.battle.ring import ring_seconds
@@ -14,8 +12,8 @@ from nero.battle.territory import for_destruction, for_territory
 from nero.errors import NeroError
 from nero.files.library import Entry, Library
 from nero.files.preferences import MAX_RING_SECONDS, BattleChoices
-from nero.ui.field.view import FieldView
-from nero.ui.field.widget import FieldWidget
+from nero.ui.battle.line_up import LineUp
+from nero.ui.battle.picker import SquadPicker
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices
@@ -38,7 +36,6 @@ class ArenaPicker:
         last = last or BattleChoices()
         self._library = library
         self._rules = ""
-        self._view = FieldView(theme.PANEL)
         self.territory: bool | None = None  # What the player has asked for. None leaves it to the arena.
         self.ring_seconds: int | None = None  # Likewise, with 0 for no ring.
         self.set_rules(rules)
@@ -61,11 +58,14 @@ class ArenaPicker:
         self._choose(offered[0])
         self._rules, self._rows = rules, [_row(entry) for entry in offered]
 
-    def build(self, screen: Screen, box: Box) -> None:
+    def build(
+        self, screen: Screen, box: Box, pickers: Sequence[SquadPicker] = (), players: Callable[[], int] = int
+    ) -> None:
+        """`pickers` and `players` are as in `LineUp`."""
         inner = Panel(screen, box).inner
         top = inner.cut_top(theme.BUTTON_HEIGHT, 6)
         choices(screen, top.cut_right(208), _MODES, lambda: bool(self.level.control_points), self._set_mode)
-        Heading(screen, top, "Arena")
+        Heading(screen, top, lambda: "Arena" + " · drag platoons to deploy" * bool(players()))
         ListBox(
             screen,
             inner.cut_bottom(6 * 24 + 8),
@@ -88,12 +88,11 @@ class ArenaPicker:
             show=lambda seconds: f"after {seconds:g} s without a hit" if seconds else "never",
             idle=lambda: "none in territory" * bool(self.level.control_points),
         )
-        FieldWidget(screen, inner, self._view, self._draw)
+        LineUp(screen, inner, lambda: self.level, pickers, players)
 
     def _choose(self, entry: Entry) -> None:
         level = self._library.level(entry.path)
         self._chosen, self._arena = entry, replace(level, name=entry.name, enemies=(), flags=())
-        self._line_up = _line_up(level)
         self.territory, self.ring_seconds = self.territory or None, None  # Territory is for every arena.
 
     def _set_mode(self, territory: bool) -> None:
@@ -101,9 +100,6 @@ class ArenaPicker:
 
     def _set_ring(self, seconds: float) -> None:
         self.ring_seconds = round(seconds)
-
-    def _draw(self, surface: pygame.Surface) -> None:
-        self._view.draw(surface, self.level, self._line_up, colour_by="side")
 
 
 @functools.lru_cache(maxsize=1)
@@ -119,18 +115,3 @@ def _row(entry: Entry) -> Row[Entry]:
     if entry.problem:
         return unreadable_row(entry, entry)
     return Row(entry, entry.name, "territory" * entry.is_territory if entry.shipped else "your level")
-
-
-def _line_up(level: Level) -> Frame:
-    """Both squads drawn up in ranks at their starts."""
-    rules = rules_named(level.rules)
-    figures = np.zeros((2, 20), FIGURE)
-    figures["active"], figures["health"] = True, rules.hit_points
-    figures["shot_age"] = figures["hurt_age"] = figures["arrival_age"] = LONG_AGO
-    file, rank = np.divmod(np.arange(20), 5)
-    spacing = max(rules.factory_size / 4, max(level.size) / 36)
-    for side, (x, y) in enumerate(level.starts):
-        other = level.starts[1 - side]
-        figures["side"][side], figures["heading"][side] = side, np.arctan2(other[1] - y, other[0] - x)
-        figures["x"][side], figures["y"][side] = x + (file - 1.5) * spacing, y + (rank - 2) * spacing
-    return Frame(0, figures.ravel())

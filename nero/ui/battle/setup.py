@@ -1,5 +1,6 @@
 """Before a battle: a squad for each side, an arena, the number of rounds, and Go."""
 
+import dataclasses
 import secrets
 from pathlib import Path
 
@@ -25,7 +26,7 @@ _ROUNDS = {1: ("1", "A single battle.")} | {
 _ROLES: dict[Role, tuple[str, str]] = {
     "watch": ("Watch", "The brains fight alone. In territory, you give blue its orders."),
     "drive": ("Drive", f"Drive one of the blue robots yourself. {CONTROLS}"),
-    "two players": ("Two players", "In territory, a second player at this computer gives orange its orders."),
+    "two players": ("Two players", "A second player deploys orange and, in territory, gives its orders."),
 }
 
 
@@ -36,6 +37,8 @@ class BattleSetupScreen(Screen):
         super().__init__(app)
         self._last = last = last_choices(app)
         blue = SquadPicker(app, 0, team, self._match_rules, name=last.team)
+        if last.posts.keys() & set(blue.team.origins or [blue.team.name]):
+            blue.team = dataclasses.replace(blue.team, deployment=last.posts)
         self.pickers = blue, SquadPicker(app, 1, name=last.opponent, rules=blue.team.rules)
         self.arenas = ArenaPicker(app.library, blue.team.rules, last)
         self.rounds, self.role = last.rounds, last.role
@@ -55,7 +58,7 @@ class BattleSetupScreen(Screen):
             cell.h = 32
         choices(self, cells[0], _ROUNDS, lambda: self.rounds, lambda count: setattr(self, "rounds", count))
         choices(self, cells[1], _ROLES, lambda: self.role, lambda role: setattr(self, "role", role))
-        self.arenas.build(self, area)
+        self.arenas.build(self, area, self.pickers, lambda: 2 if self.role == "two players" else 1)
 
     def revealed(self) -> None:
         for picker in self.pickers:
@@ -67,7 +70,13 @@ class BattleSetupScreen(Screen):
 
     def _choices(self) -> BattleChoices:
         team = self.pickers[0].saved_name or self._last.team
-        own = BattleChoices(team, self._last.opponent, rounds=self.rounds, role=self.role)
+        own = BattleChoices(
+            team,
+            self._last.opponent,
+            rounds=self.rounds,
+            role=self.role,
+            posts=dict(self.pickers[0].team.deployment),
+        )
         return with_fixture(own, self.pickers[1], self.arenas)
 
     def _match_rules(self, team: Team) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
+from nero.arena.manoeuvres import MANOEUVRES
+from nero.arena.rulebook import rules_for
 from nero.battle.match import Match
 from nero.evolution.genome import hidden_nodes
 from nero.ui.field.art import SIDE_COLOURS, SIDE_NAMES
@@ -34,6 +36,9 @@ def build_inspector(screen: Screen, box: Box, match: Match, robot: int, team: in
     world, inner = match.world, Panel(screen, box).inner
     side, place = divmod(robot, len(match.squads[0].brains))
     genome, origin = match.squads[side].brains[place], match.squads[side].origins[place]
+    build = match.squads[side].build_of(place)
+    rules = rules_for(match.level.rules, build)
+    chassis = rules.chassis[rules.chassis_row(build.chassis)]
     Button(
         screen, Box(inner.right - 52, inner.y, 52, 20), "Close", close, "Let this robot go.  (Esc)", size=11
     )
@@ -42,25 +47,29 @@ def build_inspector(screen: Screen, box: Box, match: Match, robot: int, team: in
     Canvas(screen, dot, lambda painter, cell: painter.dot(cell.center, 5, SIDE_COLOURS[team]))
     Heading(screen, heading.cut_left(heading.w - 56), f"{SIDE_NAMES[team]} robot {place + 1}")
     Label(screen, inner.cut_top(24, 0), origin, size=16, bold=True, tip=origin)
-    size = f"{len(hidden_nodes(genome))} hidden · {counted(int(genome['enabled'].sum()), 'link')}"
+    links = counted(int(genome["enabled"].sum()), "link")
+    size = f"{chassis.label} · {len(hidden_nodes(genome))} hidden · {links}"
     Label(screen, inner.cut_top(18), size, theme.MUTED, size=12)
 
     def health() -> str:
         points = world.robots["health"][robot]
-        return f"{points} of {world.rules.hit_points}" if points else "destroyed"
+        return f"{points} of {chassis.hit_points}" if points else "destroyed"
 
     def hits() -> str:
         return (
             f"{world.robots['hits_scored'][robot]} of {counted(world.robots['shots_fired'][robot], 'shot')}"
         )
 
-    for text, value in (("Health", health), ("Hits", hits)):
+    def manoeuvre() -> str:
+        return MANOEUVRES[int(world.robots["manoeuvre"][robot])].label
+
+    for text, value in [("Health", health), ("Hits", hits)] + [("Manoeuvre", manoeuvre)] * build.manoeuvres:
         row = inner.cut_top(20, 0)
         Label(screen, row, text, theme.MUTED)
         Label(screen, row, value, bold=True, align="right")
     inner.cut_top(0)
     Heading(screen, inner.cut_top(18, 2), "Brain, live", "Green links excite and red ones inhibit.")
-    diagram = NetworkDiagram(genome, world.rules, Box((0, 0), inner.size))
+    diagram = NetworkDiagram(genome, rules, Box((0, 0), inner.size))
 
     def draw(painter: Painter, _: Box) -> None:
         diagram.draw(painter, world.activity(robot))

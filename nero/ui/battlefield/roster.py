@@ -23,12 +23,12 @@ def draw_roster(
 ) -> None:
     robots = figures[figures["side"] == team]
     rules = rules_named(level.rules)
-    colour, hit_points = art.SIDE_COLOURS[team], rules.hit_points
+    colour = art.SIDE_COLOURS[team]
     painter.text(box.cut_top(62, 0), str(robots["active"].sum()), theme.TEXT, 48, True, "centre")
     painter.text(box.cut_top(18), f"of {len(robots)} standing", theme.MUTED, 12, align="centre")
-    painter.bar(box.cut_top(6, 14), robots["health"].mean() / hit_points, colour)
+    painter.bar(box.cut_top(6, 14), robots["health"].sum() / rules.full_health(robots).sum(), colour)
     if rules.scores_damage:
-        score = damage_dealt(figures, team, hit_points)
+        score = damage_dealt(figures, team, rules.hit_points)
         painter.text(box.cut_top(20, 10), f"{score} damage dealt", colour, 14, True, "centre")
 
     columns = 7 if len(robots) > 25 else 5 if len(platoons) > 1 else 4
@@ -40,11 +40,11 @@ def draw_roster(
             painter.text(box.cut_top(22, 0), name, theme.MUTED, 12)
         for first in range(0, len(members), columns):
             row = box.cut_top(step + 6, 0)
-            for health in members["health"][first : first + columns].tolist():
+            for health, chassis in members[["health", "chassis"]][first : first + columns].tolist():
                 cell = row.cut_left(step, 0)
                 look = (colour, 90, 1.0) if health else (art.STEEL, 90, 0.15)
-                sprite = sprites[art.SIDE_SHAPES[team], painter.px(step), *look, False]
+                sprite = sprites[art.robot_shape(team, chassis), painter.px(step), *look, False]
                 painter.image(sprite, (cell.centerx, cell.y + step / 2))
-                share = health / hit_points
+                share = health / rules.chassis[chassis].hit_points
                 painter.bar(cell.cut_bottom(6).inset(5, 1), share, art.health_colour(share))
         box.cut_top(6, 0)

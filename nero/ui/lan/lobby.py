@@ -42,7 +42,7 @@ class LobbyScreen(Screen):
         width = max(260, area.w // 4)
         self.picker.build(self, area.cut_left(width), "Your side")
         hosting, joining = (Panel(self, box).inner for box in area.cut_right(width).rows(2))
-        self.arenas.build(self, area)
+        self.arenas.build(self, area, [self.picker], lambda: 1)
 
         Heading(self, hosting.cut_top(20, 4), "Host")
         text = "This computer runs the battle, on the arena that you choose. The guest calls this address:"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pygame
 
+from nero.arena.chassis import Build
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.battle.squad import pick_squad
@@ -19,12 +20,18 @@ from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Heading, Label, Panel, Section
+from nero.ui.pickers import builds_text
 from nero.ui.saving import ask_and_save
 from nero.ui.squads.preview import Preview
 from nero.ui.squads.team_list import TeamList
 
 _COPIES = 8  # Of the brain on show, since one life may be luck.
 _HANDFUL = 5
+
+
+def _brain_name(team: Team, index: int) -> str:
+    """Such as "Brain 3" or, in another chassis, "Scout 3"."""
+    return f"{builds_text([Build(team.build_of(index).chassis)]) or 'brain'} {index + 1}".capitalize()
 
 
 class SquadBuilder(Screen):
@@ -126,7 +133,8 @@ class SquadBuilder(Screen):
             self,
             box,
             lambda: [
-                Row(slot, team.name, f"brain {index + 1}") for slot, (team, index) in enumerate(self.picks)
+                Row(slot, team.name, _brain_name(team, index))
+                for slot, (team, index) in enumerate(self.picks)
             ],
             lambda slot: slot == self._slot,
             self._choose_slot,
@@ -178,7 +186,7 @@ class SquadBuilder(Screen):
         self._brains = [
             Row(
                 index,
-                f"Brain {index + 1}",
+                _brain_name(team, index),
                 f"{len(hidden_nodes(brain))} hidden · {brain['enabled'].sum()} links",
             )
             for index, brain in enumerate(team.brains)
@@ -194,7 +202,7 @@ class SquadBuilder(Screen):
         self._show(*self.picks[slot])
 
     def _show(self, team: Team, index: int) -> None:
-        self._on_show = f"Brain {index + 1} of {team.name}"
+        self._on_show = f"{_brain_name(team, index)} of {team.name}"
         self.preview.show(pick_squad(team.name, [(team, index)] * _COPIES))
 
     def _add(self, indices: list[int]) -> None:

@@ -14,7 +14,7 @@ from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Section, TextEntry
 from nero.ui.kit.words import clock_text
-from nero.ui.pickers import unreadable_row
+from nero.ui.pickers import builds_text, unreadable_row
 
 
 class TeamList:
@@ -115,15 +115,21 @@ class TeamList:
                 entry, entry.name, "in hand", "This team as it is now, whether saved or not.", theme.ACCENT
             )
         kind = "squad" if entry.is_squad else f"{clock_text(entry.trained_seconds)} trained"
+        detail = entry.rules if entry.rules != STANDARD.name else "built in" if entry.shipped else kind
         return Row(
             entry,
             entry.name,
-            entry.rules if entry.rules != STANDARD.name else "built in" if entry.shipped else kind,
+            detail if entry.is_squad else " · ".join(filter(None, (builds_text(entry.builds), detail))),
             f"{entry.name}\n{entry.brains} brains, {kind}, {entry.rules} rules.",
         )
 
 
 def summary(team: Team) -> str:
     if not team.origins:
-        return f"{len(team.brains)} brains · {clock_text(team.trained_seconds)} trained"
+        facts = (
+            f"{len(team.brains)} brains",
+            f"{clock_text(team.trained_seconds)} trained",
+            builds_text(team.builds),
+        )
+        return " · ".join(filter(None, facts))
     return " · ".join(f"{team.origins.count(name)} {name}" for name in dict.fromkeys(team.origins))

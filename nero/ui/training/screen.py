@@ -23,6 +23,7 @@ from nero.ui.training.goal import describe_goal
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.menu import training_menu
 from nero.ui.training.properties import Properties
+from nero.ui.training.recruits import RecruitsDialog
 from nero.ui.training.scouting import scouting_panel
 from nero.ui.training.session import Session, start_session
 from nero.ui.training.show import ShowScreen
@@ -67,7 +68,8 @@ class TrainingScreen(Workbench):
         narrow = area.w < 1200
         panels.top_bar(self, area.cut_top(44, 0), self.open_menu, self.main_button)
         area = area.inset(theme.GAP)
-        panels.side_bar(self, area.cut_left(224 if narrow else 236), self.teaching_buttons(), self.withheld)
+        withheld = self.withheld | ({"Advise", "Show"} if self.session.trainer.build.manoeuvres else set())
+        panels.side_bar(self, area.cut_left(224 if narrow else 236), self.teaching_buttons(), withheld)
         details = Panel(self, area.cut_right(232 if narrow else 244)).inner
         panels.history_buttons(self, details.cut_bottom(theme.BUTTON_HEIGHT))
         charts = area.cut_bottom(96)
@@ -98,6 +100,18 @@ class TrainingScreen(Workbench):
 
     def build_overview(self, box: Box) -> None:
         """The right panel while nothing is selected."""
+        rules, build = self.session.trainer.world.rules, self.session.trainer.build
+        label = rules.chassis[rules.chassis_row(build.chassis)].label
+        tip = "Start a new team in another chassis, or with another kind of actions."
+        Button(
+            self,
+            box.cut_bottom(22).inset(-3, 0),
+            f"{label} chassis{', manoeuvres' * build.manoeuvres}…",
+            lambda: self.app.push(RecruitsDialog(self)),
+            tip,
+            style="link",
+            size=12,
+        )
         panels.overview(self, box)
 
     def teaching_buttons(self) -> list[Command]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from nero.arena.chassis import Build
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
 from nero.arena.rulebook import usual_arena
@@ -209,6 +210,7 @@ def start_session(
     settings: Settings = PRESETS["default"],
     robots: int = USUAL_ROBOTS,
     partners: Mapping[str, Team] | None = None,
+    build: Build | None = None,
 ) -> Session:
     """With no level, a team returns to its last drill. A large team gets a robot for each brain."""
     seed = random.randrange(2**31) if seed is None else seed
@@ -220,7 +222,15 @@ def start_session(
     # They were deleted, or the team is a stranger's. It must still open, with its drill whole.
     sparring |= dict.fromkeys(missing_rivals(level, app.library, known), nobody)
     trainer = Trainer(
-        level, team, seed=seed, robots=robots, settings=settings, library=app.library, sparring=sparring
+        level,
+        team,
+        seed=seed,
+        robots=robots,
+        settings=settings,
+        library=app.library,
+        sparring=sparring,
+        chassis=build.chassis if build else None,
+        manoeuvres=build.manoeuvres if build else None,
     )
     fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
     return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from nero.arena.chassis import Build
 from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.evolution.settings import Settings
@@ -62,12 +63,19 @@ class Workbench(Screen):
         """The evolution settings stay."""
         self.switch_to(start_session(self.app, team, None, settings=self.session.trainer.settings))
 
-    def start_anew(self, level: Level, settings: Settings | None = None, robots: int | None = None) -> None:
-        """Random brains. The settings and the number of robots stay, unless others are given."""
+    def start_anew(
+        self,
+        level: Level,
+        settings: Settings | None = None,
+        robots: int | None = None,
+        build: Build | None = None,
+    ) -> None:
+        """Random brains. The settings, the number of robots and their build stay, unless others are given."""
         old = self.session.trainer
         settings, robots = settings or old.settings, robots or old.world.crew_size
-        partners = self.session.partners if level.rules == old.level.rules else None
-        self.switch_to(start_session(self.app, None, level, None, settings, robots, partners))
+        alike = level.rules == old.level.rules
+        partners, build = (self.session.partners, build or old.build) if alike else (None, build)
+        self.switch_to(start_session(self.app, None, level, None, settings, robots, partners, build))
 
     def switch_to(self, session: Session) -> None:
         def switch() -> None:
