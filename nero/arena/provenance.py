@@ -46,12 +46,36 @@ class Run(Part, frozen=True):
     activities: Annotated[tuple[Activity, ...], Meta(max_length=MAX_ACTIVITIES)] = ()
     journal: bytes = b""  # Every command with its tick; see `nero.training.journal`.
 
+    @property
+    def trained_seconds(self) -> float:
+        """Of the team that came of it."""
+        return self.seconds + max((ancestor.seconds for ancestor in self.ancestors), default=0.0)
+
 
 class Provenance(Part, frozen=True):
     runs: Annotated[tuple[Run, ...], Meta(max_length=MAX_RUNS)] = ()  # Ancestors come before their offspring.
     # In a file that is handed in:
     student: Name = ""
     assignment: Name = ""
+
+    @property
+    def strangers(self) -> list[Ancestor]:
+        """The ancestors that none of the runs made."""
+        made: set[str] = set()
+        found = []
+        for run in self.runs:
+            found += [ancestor for ancestor in run.ancestors if ancestor.fingerprint not in made]
+            made.add(run.fingerprint)
+        return list(dict.fromkeys(found))
+
+    @property
+    def seconds_spent(self) -> float:
+        """On all the teams that a squad was picked from. Two saves of one sitting count as the later."""
+        sittings: dict[object, float] = {}
+        for run in self.runs:
+            key = run.seed, run.ancestors, tuple(activity.name for activity in run.activities[:1])
+            sittings[key] = max(run.seconds, sittings.get(key, 0.0))
+        return sum(sittings.values()) + sum(ancestor.seconds for ancestor in self.strangers)
 
 
 def fingerprint(brains: Iterable[Genome]) -> str:

@@ -1,6 +1,7 @@
-"""Ratings from results: the Bradley-Terry model on the Elo scale, with a draw as half a win."""
+"""Ratings from results: the Bradley-Terry model on the Elo scale, with a draw as half a win; and ties."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 
@@ -29,3 +30,25 @@ def rate(points: Floats) -> tuple[Floats, Floats]:
     centring = np.eye(count) - 1 / count
     variances = np.diag(centring @ np.linalg.inv(curvature) @ centring)
     return AVERAGE_RATING + strengths * _PER_LOGIT, _DEVIATIONS_95 * np.sqrt(variances) * _PER_LOGIT
+
+
+def tied_groups(points: Floats, merits: Floats) -> list[list[int]]:
+    """The teams by their `merits`, best first, in groups within which luck could explain every gap.
+
+    `merits` are sums of `points`. A group whose ends differ with 95% confidence, allowing for the number of
+    pairs in it, is cut at its widest gap, and so on. Teams that are level thus always stay together.
+    """
+    games = points + points.T
+    chances = (points + 0.5) / (games + 1)  # A clean sweep of a few battles is no certainty.
+    variances = (games + 1) * (games > 0) * chances * chances.T  # Without the 1, too low for even matches.
+
+    def cut(group: list[int]) -> list[list[int]]:
+        top, bottom = group[0], group[-1]
+        spread = math.sqrt(variances[top].sum() + variances[bottom].sum() + 2 * variances[top, bottom])
+        bar = NormalDist().inv_cdf(1 - 0.025 / max(math.comb(len(group), 2), 1))
+        if merits[top] - merits[bottom] <= bar * spread:
+            return [group]
+        widest = 1 + int(np.diff(merits[group]).argmin())
+        return cut(group[:widest]) + cut(group[widest:])
+
+    return cut(np.argsort(-merits, kind="stable").tolist())

@@ -2,19 +2,22 @@
 
 import hashlib
 import itertools
-from collections.abc import Generator, Sequence
-from contextlib import closing
+import math
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from nero import __version__
 from nero.arena.level import Level
-from nero.arena.rulebook import rules_named
+from nero.arena.provenance import fingerprint
+from nero.arena.rulebook import STANDARD, rules_named
 from nero.arena.team import Team
 from nero.arena.world import check_rules
-from nero.battle.entries import SQUADS_FOLDER, check_entry
+from nero.battle.entries import SQUADS_FOLDER, Submission
 from nero.battle.match import Match, Result
+from nero.battle.pictures import Picture, picture_of
 from nero.battle.publish import PUBLISHED_FILES, publish
 from nero.battle.replay import Replay, record
 from nero.battle.results import (
@@ -32,12 +35,16 @@ from nero.battle.squad import field_squad
 from nero.errors import NeroError
 from nero.files.disk import explained, version_of, write_atomically
 from nero.files.folders import claimed, in_use, next_archive
+from nero.files.library import Library
 from nero.files.saver import Saver
 from nero.files.teams import encode_team, read_team
 from nero.stopping import stops_deferred
 from nero.workers import run_jobs
 
 _SAVE_SECONDS = 0.5  # Between saves of the progress.
+_PICTURED = 3  # Teams.
+# By default each team fights about so many battles. One under the classic rules takes far longer.
+_USUAL_BATTLES, _USUAL_CLASSIC_BATTLES, _MOST_USUAL_ROUNDS = 150, 20, 10
 
 
 class Tournament:
@@ -49,37 +56,42 @@ class Tournament:
 
     def __init__(
         self,
-        paths: Sequence[Path],
+        files: Sequence[Submission],
         out: Path,
         level: Level,
         *,
-        rounds: int = 1,
+        rounds: int | None = None,
         seed: int = 0,
-        folder: Path | None = None,
+        also_written: Sequence[str] = (),
     ) -> None:
-        """Entries go by their paths within `folder`, or else by their files' names."""
+        """`rounds` is `usual_rounds` by default. Files that are `also_written` are kept like its own."""
         self.out = out
-        self._squads: list[Team] = []
+        self.squads: list[Team] = []
+        self._published = (*PUBLISHED_FILES, *also_written)
         self._copies: dict[Path, bytes] = {}  # Of the squads and the archive, to be written when play begins.
         entrants, skipped = [], []
-        for path in paths:
-            file = _storable(path.relative_to(folder).as_posix() if folder else path.name)
+        for file in files:
             try:
-                entrants.append(self._enter(path, file, level))
+                entrants.append(self._enter(file, level))
             except NeroError as error:
-                reason = str(error).removeprefix(f"{path}: ")
-                skipped.append(Skipped(file, _storable(reason)))
-        _check_size(len(entrants), rounds, skipped)
-        battles = [
-            Battle(i, j, number, _battle_seed(seed, number, first, second))
-            for number in range(1, rounds + 1)
-            for (i, first), (j, second) in itertools.permutations(enumerate(entrants), 2)
-        ]
-        self.results = Results(__version__, level, entrants, skipped, battles)
+                skipped.append(Skipped(file.file, str(error)))
+        _check_size(len(entrants), rounds or 1, skipped)
         self.archive: Path | None = None  # Where `play` keeps the earlier results, if it would lose some.
         with claimed(out):
             self._record_version = version_of(out / RESULTS_FILE)
-            self._resume()
+            earlier = self._earlier()
+            level = _as_begun(level, earlier.level) if earlier else level
+            known = self._fought(earlier) if earlier and earlier.level == level else {}
+            begun = max((battle.round for battle in earlier.battles), default=0) if earlier and known else 0
+            rounds = rounds or usual_rounds(len(entrants), level, begun)
+            battles = []
+            for number in range(1, rounds + 1):
+                for (i, first), (j, second) in itertools.permutations(enumerate(entrants), 2):
+                    luck = _battle_seed(seed, number, first, second)
+                    battles.append(Battle(i, j, number, luck, known.get((first.squad, second.squad, luck))))
+            self.results = Results(__version__, level, entrants, skipped, battles, ties=True)
+            if earlier and earlier.fought > self.results.fought:
+                self._archive(earlier)
 
     def play(self, workers: int | None = None, scheduler: str | None = None) -> Generator[Battle, None, None]:
         """Yield each battle as it ends, then write the tables and the page. Closing it keeps the progress."""
@@ -89,7 +101,7 @@ class Tournament:
             yield from self._play(workers, scheduler)
 
     def _play(self, workers: int | None, scheduler: str | None) -> Generator[Battle, None, None]:
-        results, squads = self.results, self._squads
+        results, squads = self.results, self.squads
         for path, data in self._copies.items():
             write_atomically(path, data)
         waiting = [number for number, battle in enumerate(results.battles) if battle.result is None]
@@ -110,41 +122,60 @@ class Tournament:
             with stops_deferred():
                 self._save()
                 if results.fought == len(results.battles):
-                    publish(results, self.out)
+                    publish(results, self.out, list(self._pictures()))
 
-    def _enter(self, path: Path, file: str, level: Level) -> Entrant:
-        check_entry(path)
-        team = read_team(path)
-        check_rules(team, level)
-        squad = field_squad(team, rules_named(level.rules).squad_size)
-        data = encode_team(squad, path)
-        entrant = Entrant(file, squad.name, _digest(data))
-        self._squads.append(squad)
+    def _enter(self, file: Submission, level: Level) -> Entrant:
+        if file.team is None:
+            raise NeroError(file.reason)
+        check_rules(file.team, level)
+        squad = field_squad(file.team, rules_named(level.rules).squad_size)
+        data = encode_team(squad, "its squad")
+        fighters = sorted((fingerprint([brain]), squad.build_of(i)) for i, brain in enumerate(squad.brains))
+        posts = sorted(squad.deployment.values())
+        entrant = Entrant(file.file, squad.name, _digest(data), _digest(repr((fighters, posts)).encode()))
+        self.squads.append(squad)
         self._copies[_squad_path(self.out, entrant)] = data
         return entrant
 
-    def _resume(self) -> None:
+    def _present(self) -> list[str]:
         with explained(self.out, "cannot be read"):
-            present = [name for name in (RESULTS_FILE, *PUBLISHED_FILES) if (self.out / name).exists()]
-        if not present:
-            return
-        if RESULTS_FILE not in present:
-            raise NeroError(f"{self.out / present[0]}: this file would be overwritten; choose another folder")
-        earlier, results = read_results(self.out), self.results
-        if (earlier.version, earlier.level) == (results.version, results.level):
-            known = {_identity(earlier, battle): battle.result for battle in earlier.battles}
-            results.battles = [
-                replace(battle, result=known.get(_identity(results, battle))) for battle in results.battles
-            ]
-        if earlier.fought > results.fought:
-            self._archive(earlier, present)
+            return [name for name in (RESULTS_FILE, *self._published) if (self.out / name).exists()]
 
-    def _archive(self, earlier: Results, names: Sequence[str]) -> None:
+    def _earlier(self) -> Results | None:
+        if (present := self._present()) and RESULTS_FILE not in present:
+            raise NeroError(f"{self.out / present[0]}: this file would be overwritten; choose another folder")
+        return read_results(self.out) if present else None
+
+    def _fought(self, earlier: Results) -> dict[tuple[str, str, int], Result]:
+        """By the two squads and the seed. Another version wrote the same squad with other bytes."""
+        digests = [entrant.squad for entrant in earlier.entrants]
+        for number, entrant in enumerate(earlier.entrants):
+            if (path := _squad_path(self.out, entrant)) not in self._copies:
+                with suppress(NeroError):
+                    digests[number] = _digest(encode_team(read_team(path), path))
+        return {(digests[b.first], digests[b.second], b.seed): b.result for b in earlier.battles if b.result}
+
+    def _archive(self, earlier: Results) -> None:
         self.archive = next_archive(self.out)
         squads = (_squad_path(self.out, entrant) for entrant in earlier.entrants)
-        for path in (*filter(Path.exists, squads), *(self.out / name for name in names)):
+        for path in (*filter(Path.exists, squads), *(self.out / name for name in self._present())):
             with explained(path, "cannot be read"):
                 self._copies[self.archive / path.relative_to(self.out)] = path.read_bytes()
+
+    def _pictures(self) -> Iterator[Picture]:
+        """Each of the best teams, in its clearest win over the best team that it beat."""
+        results, standings = self.results, self.results.standings()
+        order, labels = [team.entrant for team in standings], results.labels()
+        for entrant in order[:_PICTURED]:
+            if wins := [bout for bout in results.battles_of(entrant) if bout.outcome == "won"]:
+                bout = min(wins, key=lambda bout: (order.index(bout.opponent), bout.conceded - bout.score))
+                battle = results.battles[bout.number - 1]
+                replay = refight(
+                    (self.squads[battle.first], self.squads[battle.second]), results.level, battle
+                )
+                caption = f"{labels[entrant]} beat {labels[bout.opponent]}, {bout.score} to {bout.conceded}"
+                if replay.recorded is None:
+                    yield picture_of(replay, bout.side, caption)
 
     def _save(self) -> None:
         write_results(self.results, self.out)
@@ -160,11 +191,31 @@ def replay_battle(folder: Path, number: int) -> Replay:
     first, second = (
         read_team(_squad_path(folder, results.entrants[i])) for i in (battle.first, battle.second)
     )
-    match = Match((first, second), results.level, seed=battle.seed)
+    return refight((first, second), results.level, battle)
+
+
+def refight(squads: tuple[Team, Team], level: Level, battle: Battle) -> Replay:
+    match = Match(squads, level, seed=battle.seed)
     replay = record(match)
     if match.finish() != battle.result:  # Another version, or another kind of computer, fought it.
         replay.recorded = battle.result
     return replay
+
+
+def usual_rounds(entrants: int, level: Level, begun: int = 0) -> int:
+    """Enough for the order to mean something. A late entry does not undo rounds that are `begun`."""
+    battles = _USUAL_BATTLES if level.rules == STANDARD.name else _USUAL_CLASSIC_BATTLES
+    rounds = min(math.ceil(battles / (2 * (entrants - 1))), _MOST_USUAL_ROUNDS)
+    return min(max(rounds, begun), max(MAX_BATTLES // (entrants * (entrants - 1)), 1))
+
+
+def _as_begun(level: Level, earlier: Level) -> Level:
+    """A tournament that began on a built-in arena before that had its ring goes on without one."""
+    setup = level.battle and replace(level.battle, ring_seconds=None)
+    if earlier == level or earlier != replace(level, battle=setup):
+        return level
+    built_in = any(entry.shipped and entry.name == level.name for entry in Library().levels())
+    return earlier if built_in else level
 
 
 def _fight(job: tuple[Team, Team, Level, int]) -> Result:
@@ -188,17 +239,8 @@ def _battle_seed(seed: int, round_number: int, first: Entrant, second: Entrant) 
     return int(_digest(repr((seed, round_number, first.file, second.file)).encode())[:8], 16)
 
 
-def _identity(results: Results, battle: Battle) -> tuple[str, str, int]:
-    return results.entrants[battle.first].squad, results.entrants[battle.second].squad, battle.seed
-
-
 def _squad_path(folder: Path, entrant: Entrant) -> Path:
     return folder / SQUADS_FOLDER / f"{entrant.squad}.json"
-
-
-def _storable(text: str) -> str:
-    """A file's name can hold bytes that are not text."""
-    return text.encode(errors="replace").decode()
 
 
 def _digest(data: bytes) -> str:

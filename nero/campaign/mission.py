@@ -2,12 +2,13 @@
 
 import functools
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from nero.arena.level import Count, Level, Name, Part
+from nero.campaign.terms import Terms, goal_untaught
 from nero.files.documents import read_toml
 from nero.files.naming import files_beside
 from nero.files.shipped import data_folder
@@ -16,9 +17,6 @@ from nero.training.plan import Stage
 MISSION_FORMAT = 1
 TEAM_SIZE = 50
 CURRENT = "current"  # In a squad: the team in training, as against those that won earlier missions.
-
-# Beyond the lifetime and the sliders other than Meet goal, which are always the player's.
-Freedom: TypeAlias = Literal["field", "milestone", "advice", "showing", "squad", "meet_goal"]
 
 
 class Battle(Part, frozen=True):
@@ -34,7 +32,7 @@ class GuideStep(Part, frozen=True):
     points_at: str = ""  # The caption of a control.
 
 
-class Mission(Part, frozen=True):
+class Mission(Terms, frozen=True):
     name: Name
     idea: Name  # What it teaches.
     task: Name  # For the banner.
@@ -44,7 +42,6 @@ class Mission(Part, frozen=True):
     stars: tuple[Count, Count, Count]
     level: Level  # Where training starts. Unless there is a battle, it is also the exam.
     solution: tuple[Stage, ...]  # A plan that wins. Its stages start from `level`, and may name an exam.
-    allows: tuple[Freedom, ...] = ()
     more_exams: tuple[Level, ...] = ()  # The worst result counts. The player can train in any of them.
     battle: Battle | None = None
     recruits: bool = False  # It begins with random brains, and not with the team that won the mission before.
@@ -59,37 +56,23 @@ class Mission(Part, frozen=True):
             raise ValueError("a mission needs a battle, or a goal in each of its levels")
 
     @property
+    def own_fields(self) -> tuple[Level, ...]:
+        return self.level, *self.more_exams
+
+    @property
     def exams(self) -> tuple[Level, ...]:
-        return () if self.battle else (self.level, *self.more_exams)
+        return () if self.battle else self.own_fields
 
     def stars_for(self, score: int) -> int:
         return sum(score >= needed for needed in self.stars)
-
-    def is_own_field(self, level: Level) -> bool:
-        return any(
-            replace(level, rewards=own.rewards, lifetime=own.lifetime) == own
-            for own in (self.level, *self.more_exams)
-        )
-
-    def admitted(self, level: Level) -> Level:
-        """The level as the player may have it: Meet goal is locked at zero unless it is allowed."""
-        return level if "meet_goal" in self.allows else _goal_untaught(level)
-
-    def permits(self, level: Level) -> bool:
-        """Whether the player may train in this level."""
-        return level.rules == self.level.rules and ("field" in self.allows or self.is_own_field(level))
-
-
-def _goal_untaught(level: Level) -> Level:
-    return replace(level, rewards=replace(level.rewards, meet_goal=0.0))
 
 
 def read_mission(path: Path) -> Mission:
     """Advice and recordings in its solution may be files beside it."""
     mission, beside = read_toml(path, Mission, MISSION_FORMAT), files_beside(path)
     solution = tuple(stage.located(beside) for stage in mission.solution)
-    level = _goal_untaught(replace(mission.level, name=mission.level.name or mission.name))
-    mission = replace(mission, more_exams=tuple(map(_goal_untaught, mission.more_exams)))
+    level = goal_untaught(replace(mission.level, name=mission.level.name or mission.name))
+    mission = replace(mission, more_exams=tuple(map(goal_untaught, mission.more_exams)))
     return replace(mission, key=path.stem.lstrip("0123456789-"), level=level, solution=solution)
 
 

@@ -1,25 +1,35 @@
 from statistics import fmean
 
 import click
+import msgspec
+from msgspec.structs import asdict
 
+from nero.classroom.assignment import find_assignment
+from nero.classroom.audit import breaches, history_gaps
+from nero.classroom.words import history_lines
 from nero.cli.options import json_option
-from nero.cli.output import counted, report
+from nero.cli.output import counted, progress, report
 from nero.evolution.genome import hidden_nodes
 from nero.files.library import TEAMS, Library
+from nero.training.rerun import Rerun
 
 
 @click.command("info")
 @click.argument("team_ref", metavar="TEAM")
+@click.option("--verify", is_flag=True, help="Run its history again, and compare the brains.")
+@click.option(
+    "--assignment", metavar="ASSIGNMENT", help="Check it against this assignment's budget and tools."
+)
 @json_option
-def command(team_ref: str, as_json: bool) -> None:
-    """Describe TEAM: its size, its training and the size of its brains."""
+def command(team_ref: str, verify: bool, assignment: str | None, as_json: bool) -> None:
+    """Describe TEAM: its size, its history and the size of its brains."""
     library = Library()
     path = library.locate(TEAMS, team_ref)
     team = library.team(path)
     links = fmean(int(brain["enabled"].sum()) for brain in team.brains)
     hidden = fmean(len(hidden_nodes(brain)) for brain in team.brains)
     sources = list(dict.fromkeys(team.origins))
-    facts = {
+    facts: dict[str, object] = {
         "name": team.name,
         "brains": len(team.brains),
         "file": str(path),
@@ -31,7 +41,22 @@ def command(team_ref: str, as_json: bool) -> None:
         "milestones": len(team.milestones),
         "level": team.level.name if team.level else None,
         "source_teams": sources,
+        "student": team.history.student or None,
+        "assignment": team.history.assignment or None,
+        "history": [
+            msgspec.to_builtins(asdict(run) | {"journal": len(run.journal)}) for run in team.history.runs
+        ],
     }
+    terms = find_assignment(assignment, library) if assignment else None
+    remarks = history_gaps(team) + (breaches(team, terms) if terms else [])
+    if verify:
+        rerun = Rerun(team, library, terms.partners if terms else None)
+        with progress(100, "%") as bar:
+            for share in rerun:
+                bar.update(int(100 * share) - bar.n)
+        facts["verified"] = rerun.verdict.outcome
+        remarks.append(rerun.verdict.text)
+    facts["notes"] = remarks
     minutes, seconds = divmod(round(team.trained_seconds), 60)
     summary = [
         f"{team.name}: {counted(len(team.brains), 'brain')}, {team.rules} rules",
@@ -42,4 +67,8 @@ def command(team_ref: str, as_json: bool) -> None:
         *([f"A squad picked from {', '.join(sources)}"] if sources else []),
         f"File: {path}",
     ]
-    report(as_json, facts, *summary)
+    if team.history.student:
+        summary.append(f'Handed in by {team.history.student} for "{team.history.assignment}"')
+    for heading, lines in history_lines(team):
+        summary += [heading, *(f"  {line}" for line in lines)]
+    report(as_json, facts, *summary, *remarks)

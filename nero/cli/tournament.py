@@ -1,12 +1,19 @@
+import itertools
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 import click
 import msgspec
+from msgspec.structs import asdict
 
 from nero.battle.entries import files_in
 from nero.battle.publish import PAGE_FILE
-from nero.battle.tournament import Tournament
+from nero.battle.results import places
+from nero.classroom.assignment import find_assignment
+from nero.classroom.gradebook import BOOK_PAGE
+from nero.classroom.handbacks import HAND_BACKS, USUAL_REPLAYS
+from nero.classroom.marking import Headway, Marking
 from nero.cli.arena import arena_options, chosen_arena
 from nero.cli.options import (
     PATH,
@@ -18,22 +25,42 @@ from nero.cli.options import (
     workers_option,
 )
 from nero.cli.output import progress, report, say
-from nero.files.library import team_entry
+from nero.files.library import Library
 
 
 @click.command("tournament")
-@click.argument("folder", type=PATH)
+@click.argument("source", metavar="FOLDER_OR_ZIP", type=PATH)
 @folder_option
-@click.option("--rounds", type=click.IntRange(1), default=1, metavar="N", help="Each is two battles a pair.")
+@click.option(
+    "--assignment", "assignment_ref", metavar="ASSIGNMENT", help="Mark each student's latest team by it."
+)
+@click.option("--verify", is_flag=True, help="Run every team's history again.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Each is two battles a pair.  [default: by class size]",
+)
+@click.option(
+    "--replays",
+    type=click.IntRange(0),
+    default=USUAL_REPLAYS,
+    show_default=True,
+    metavar="N",
+    help="Handed back for each team.",
+)
 @arena_options
 @seed_option
 @workers_option
 @scheduler_option
 @json_option
 def command(
-    folder: Path,
+    source: Path,
     out: Path,
-    rounds: int,
+    assignment_ref: str | None,
+    verify: bool,
+    rounds: int | None,
+    replays: int,
     level_ref: str | None,
     territory: bool,
     seed: int,
@@ -41,48 +68,68 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Fight every team in FOLDER, and in the folders within it, against every other, from both sides.
+    """Fight every team in FOLDER_OR_ZIP against every other, and write a gradebook and hand-backs.
 
-    What is not a team is listed as skipped. If a run is interrupted, the same command resumes it.
+    Folders and zips within it are searched, and what is not a team is listed as skipped. If a run is
+    interrupted, the same command resumes it.
     """
     if scheduler:
         refuse_unused("with --scheduler", "workers")
-    files = files_in(folder, out)
-    level = chosen_arena(
-        level_ref, territory, [team.rules for team in map(team_entry, files) if not team.problem]
-    )
-    tournament = Tournament(files, out, level, rounds=rounds, seed=seed, folder=folder)
-    if tournament.archive:
-        say(f"{out} holds battles that are no part of this tournament; see {tournament.archive} for those.")
-    results = tournament.results
+    assignment = find_assignment(assignment_ref, Library()) if assignment_ref else None
+    files = files_in(source, out)
+    teams = [file.team for file in files if file.team]
+    if assignment and not (level_ref or territory):
+        level = assignment.arena
+    else:
+        level = chosen_arena(level_ref, territory, [team.rules for team in teams])
+    if not assignment and any(team.history.assignment for team in teams):
+        say("Some of these teams were handed in for an assignment. To mark them by it, add --assignment.")
+    marking = Marking(files, out, level, assignment, rounds=rounds, seed=seed, verify=verify, replays=replays)
+    if archive := marking.tournament.archive:
+        say(f"{out} holds battles that are no part of this tournament; see {archive} for those.")
+    results, book = marking.tournament.results, marking.book
     resumed, total = results.fought, len(results.battles)
     try:
-        with (
-            progress(total, "battles", resumed) as bar,
-            closing(tournament.play(workers, scheduler)) as battles,
-        ):
-            for _ in battles:
-                bar.update()
+        with closing(marking.run(workers, scheduler)) as steps:
+            _show(steps)
     except KeyboardInterrupt:
         say(f"{results.fought:,} of {total:,} battles are saved. The same command resumes the tournament.")
         raise
     standings, labels = results.standings(), results.labels()
+    place = places(standings)
     facts = {
         "standings": standings,
         "skipped": results.skipped,
+        "alike": [row._asdict() for row in book.alike],
+        "tests": book.tests,
+        "grades": [asdict(grade) | {"marks": [mark.mean for mark in grade.marks]} for grade in book.grades],
         "battles": total,
         "resumed": resumed,
         "page": str(out / PAGE_FILE),
+        "gradebook": str(out / BOOK_PAGE),
+        "hand_backs": str(out / HAND_BACKS),
     }
     report(
         as_json,
         msgspec.to_builtins(facts),
-        "Rank  Points   Won  Drawn   Lost      Rating  Team",
+        "  Place  Points   Won  Drawn   Lost      Rating  Team",
         *(
-            f"{team.rank:4}  {team.points:6g}  {team.wins:4}  {team.draws:5}  {team.losses:5}  "
+            f"{place[team.entrant]:>7}  {team.points:6g}  {team.wins:4}  {team.draws:5}  {team.losses:5}  "
             f"{team.rating:4} ± {team.uncertainty:3}  {labels[team.entrant]}"
             for team in standings
         ),
         *(f"Skipped {skipped.file}: {skipped.reason}" for skipped in results.skipped),
-        f"Results: {out / PAGE_FILE}",
+        *(f"{grade.file}: {' '.join(grade.notes)}" for grade in book.grades if grade.file and grade.notes),
+        f"Results, for everybody: {facts['page']}",
+        f"Gradebook, for you alone: {facts['gradebook']}",
+        f"A folder for each student: {facts['hand_backs']}",
     )
+
+
+def _show(steps: Iterable[Headway]) -> None:
+    """A bar for each task."""
+    for task, group in itertools.groupby(steps, lambda step: step.task):
+        first = next(group)
+        with progress(first.total, task, first.done) as bar:
+            for _ in group:  # noqa: B031 (it goes on from the first)
+                bar.update()

@@ -13,6 +13,7 @@ from nero.files.teams import TEAM_SUFFIXES
 from nero.scoring.skills import Skill, SkillCard
 from nero.ui.app import App
 from nero.ui.battle.setup import BattleSetupScreen
+from nero.ui.classroom.history import HistoryDialog
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -120,6 +121,13 @@ class BarracksScreen(Screen):
                 "Ctrl+E",
                 whole,
             ),
+            (
+                "History",
+                self._show_history,
+                "The drills, lessons and sparring that made it.",
+                "Ctrl+H",
+                whole,
+            ),
             ("Delete", self._delete, f"Remove this team, in a way that you can undo.{fixed}", "Delete", own),
         ):
             Button(self, box.cut_left(100), text, action, tip, key=key, enabled=enabled)
@@ -162,6 +170,10 @@ class BarracksScreen(Screen):
 
     def _mix(self) -> None:
         self.app.push(SquadBuilder(self.app, source=self._entry.path if self.team else None))
+
+    def _show_history(self) -> None:
+        assert self.team is not None
+        self.app.push(HistoryDialog(self.app, self.team))
 
     def _ask_name(self) -> None:
         def rename(name: str) -> None:

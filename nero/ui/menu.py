@@ -4,16 +4,20 @@ import itertools
 import string
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import pygame
 
 from nero.arena.rulebook import STANDARD
+from nero.battle.replay import REPLAY_SUFFIX, read_replay
+from nero.files.disk import is_folder
 from nero.teaching.advice.neurons import compile_advice
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks import BarracksScreen
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
+from nero.ui.classroom.screen import ClassScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
@@ -22,7 +26,7 @@ from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Action, Label, Panel, Paragraph
 from nero.ui.lan.lobby import LobbyScreen
 from nero.ui.pickers import pick_team
-from nero.ui.replay.screen import pick_replay
+from nero.ui.replay.screen import ReplayScreen, pick_replay
 from nero.ui.settings import settings_command
 from nero.ui.tournament.setup import TournamentScreen
 from nero.ui.training.screen import TrainingScreen
@@ -52,6 +56,7 @@ def _commands(app: App) -> list[Command]:
         ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(BattleSetupScreen)),
         ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
         ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
+        ("Class", "Work on an assignment, or give one out and mark it.", opener(ClassScreen)),
         ("Replays", "Watch the battles that you have saved.", partial(pick_replay, app)),
         ("Barracks", "Your teams, their skills and their files.", opener(BarracksScreen)),
         settings_command(app),
@@ -70,6 +75,7 @@ def prepare(app: App) -> None:
 
 class MainMenu(Screen):
     app: App
+    gestures = (("Drop a file", "Open a team, an assignment, a replay, or a folder or zip of hand-ins."),)
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -108,8 +114,18 @@ class MainMenu(Screen):
         self.backdrop.draw(painter.surface, self._viewport)
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.DROPFILE:
-            self.app.push(barracks := BarracksScreen(self.app))
+        if event.type != pygame.DROPFILE:
+            return
+        app, path = self.app, Path(event.file)
+        if (suffix := path.suffix.lower()) == ".toml":
+            app.push(ClassScreen(app, path))
+        elif suffix == REPLAY_SUFFIX:
+            app.push(ReplayScreen(app, read_replay(path)))
+        elif suffix == ".zip" or is_folder(path):
+            app.push(tournament := TournamentScreen(app))
+            tournament.use_hand_ins(path)
+        else:
+            app.push(barracks := BarracksScreen(app))
             barracks.handle(event)
 
     def back(self) -> None:

@@ -1,25 +1,30 @@
 import csv
+import dataclasses
 import itertools
+import shutil
 import sys
 from contextlib import closing
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 from distributed import LocalCluster
+from msgspec.structs import replace
 
 from nero.arena.level import BattleSetup, Level
 from nero.battle import entries, publish
 from nero.battle.entries import files_in
 from nero.battle.match import Result
-from nero.battle.ratings import rate
+from nero.battle.ratings import rate, tied_groups
 from nero.battle.replay import read_replay, write_replay
 from nero.battle.results import Battle, Entrant, Results, read_results, write_results
-from nero.battle.tournament import Tournament, replay_battle
+from nero.battle.tournament import Tournament, replay_battle, usual_rounds
 from nero.errors import NeroError
 from nero.files.levels import write_level
-from nero.files.teams import write_team
+from nero.files.library import Library
+from nero.files.teams import read_team, write_team
 from tests.cli.shell import facts, nero
 
 BRAWL = Level(size=(50, 30), battle=BattleSetup(seconds=10, points=((25, 15),), capture_seconds=1))
@@ -67,7 +72,7 @@ def test_the_command_ranks_teams_skips_bad_files_and_keeps_names_as_text(folder,
     (folder / "future").write_text('{"format": 2}')
     write_level(BRAWL, tmp_path / "brawl")
     out = tmp_path / "out"
-    command = "tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1
+    command = "tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1, "--rounds", 1
     result = facts(*command)
     assert {team["file"] for team in result["standings"]} == {"0.json", "1.json", "2.json", "3.json"}
     assert [skipped["file"] for skipped in result["skipped"]] == ["future", "notes.txt"]
@@ -101,7 +106,18 @@ def test_results_that_a_run_would_drop_are_kept_in_a_folder_inside(folder, tmp_p
     played(folder, "out")
     write_level(BRAWL, tmp_path / "brawl")
     done = nero(
-        "tournament", folder, "--out", out, "--level", tmp_path / "brawl", "--workers", 1, "--seed", 1
+        "tournament",
+        folder,
+        "--out",
+        out,
+        "--level",
+        tmp_path / "brawl",
+        "--workers",
+        1,
+        "--seed",
+        1,
+        "--rounds",
+        1,
     )
     assert "earlier 2" in done.stderr
     assert read_results(out / "earlier 1") == second and read_results(out / "earlier 2").fought == 6
@@ -117,7 +133,7 @@ def test_teams_in_folders_are_entered_and_only_litter_goes_unmentioned(folder, t
     for name in (".DS_Store", "Ann/._team.json", "Thumbs.db", "__MACOSX/x"):
         (folder / name).write_bytes(b"\0\1")
     write_level(BRAWL, tmp_path / "brawl")
-    command = "tournament", folder, "--level", tmp_path / "brawl", "--workers", 1
+    command = "tournament", folder, "--level", tmp_path / "brawl", "--workers", 1, "--rounds", 1
     for out, skipped in (("first", ["Cy"]), ("first", ["Cy"]), ("second", ["Cy", "first"])):
         result = facts(*command, "--out", folder / out)
         files = sorted(team["file"] for team in result["standings"])
@@ -135,7 +151,9 @@ def test_the_search_for_teams_ends(folder, monkeypatch):
 
 
 def test_two_tournaments_cannot_share_a_folder(folder, tmp_path):
-    first, second = (Tournament(files_in(folder), tmp_path / "out", BRAWL, seed=seed) for seed in (1, 2))
+    first, second = (
+        Tournament(files_in(folder), tmp_path / "out", BRAWL, rounds=1, seed=seed) for seed in (1, 2)
+    )
     battles = first.play(1)
     next(battles)
     with pytest.raises(NeroError, match="another run"):
@@ -160,7 +178,7 @@ def test_results_do_not_depend_on_workers_or_interruptions(folder, tmp_path):
     alone, _ = played(folder, "alone")
     assert len({battle.result for battle in alone.battles}) > 3
     assert played(folder, "pool", workers=2) == (alone, 12)
-    with closing(Tournament(files_in(folder), tmp_path / "broken", BRAWL).play(1)) as battles:
+    with closing(Tournament(files_in(folder), tmp_path / "broken", BRAWL, rounds=1).play(1)) as battles:
         list(itertools.islice(battles, 5))
     assert played(folder, "broken") == (alone, 7)
     for name in ("standings.csv", "matches.csv", "results.html"):
@@ -219,3 +237,48 @@ def test_too_few_teams_and_too_many_battles_are_refused(folder, tmp_path):
         Tournament(files_in(folder)[:1], tmp_path, BRAWL)
     with pytest.raises(NeroError, match="at most"):
         Tournament(files_in(folder), tmp_path, BRAWL, rounds=10**12)
+
+
+def round_robin(rng, strengths, battles=6):
+    chances = 1 / (1 + np.exp(strengths[None, :] - strengths[:, None]))
+    wins = np.triu(rng.binomial(battles, chances), 1)
+    return (wins + np.tril(battles - wins.T, -1)).astype(float)
+
+
+def test_equal_teams_are_tied_and_unequal_ones_told_apart():
+    rng = np.random.default_rng(0)
+    for size in (2, 8, 30):
+        tables = [round_robin(rng, np.zeros(size)) for _ in range(200)]
+        assert np.mean([len(tied_groups(points, points.sum(axis=1))) > 1 for points in tables]) < 0.08
+    points = round_robin(rng, np.repeat([2.0, 0, -2], 10))
+    groups = tied_groups(points, points.sum(axis=1))
+    assert [sorted(group) for group in groups] == [list(range(n, n + 10)) for n in (0, 10, 20)]
+
+
+def test_identical_squads_share_a_place_whatever_their_luck(folder):
+    team = read_team(folder / "0.json")
+    write_team(dataclasses.replace(team, name="Twin"), folder / "4.json")
+    results, _ = played(folder, "out")
+    lucky = [Battle(0, other, 1, 0, Result(0, (1, 0), 1)) for other in (1, 2, 3, 4)] * 50
+    ranks = {team.file: team.rank for team in replace(results, battles=lucky).standings()}
+    assert ranks["0.json"] == ranks["4.json"] == 1 < ranks["1.json"]
+
+
+def test_the_usual_rounds_fall_with_the_size_of_the_class_but_not_for_a_late_entry():
+    assert [usual_rounds(size, BRAWL) for size in (2, 30, 300)] == [10, 3, 1]
+    assert (usual_rounds(30, BRAWL, begun=4), usual_rounds(300, BRAWL, begun=4)) == (4, 1)
+
+
+def test_a_tournament_of_the_first_release_goes_on_under_its_own_rules(tmp_path):
+    out = shutil.copytree(Path(__file__).parents[1] / "samples/format-1/tournament-folder", tmp_path / "out")
+    earlier, arena = read_results(out), Library().level("open")
+    earlier.level = replace(arena, battle=replace(arena.battle, ring_seconds=None))
+    write_results(earlier, out)
+    (tmp_path / "class").mkdir()
+    for entrant in earlier.entrants:
+        (tmp_path / "class" / entrant.file).parent.mkdir(exist_ok=True)
+        shutil.copy(out / "squads" / f"{entrant.squad}.json", tmp_path / "class" / entrant.file)
+    for rounds, kept in ((2, 6), (2, 12)):
+        command = "tournament", tmp_path / "class", "--out", out, "--workers", 1, "--replays", 0
+        assert facts(*command, "--rounds", rounds)["resumed"] == kept
+        assert (read_results(out).level, read_results(out).battles[:6]) == (earlier.level, earlier.battles)

@@ -13,6 +13,7 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
 from nero.ui.loading import LoadingScreen
 from nero.ui.recovery import offer_autosave
+from nero.ui.training.limits import LimitedScreen
 from nero.ui.training.workbench import Workbench
 
 
@@ -22,7 +23,7 @@ def all_screens():
     found = [Screen]
     for kind in found:
         found += [child for child in kind.__subclasses__() if child.__module__.startswith("nero.")]
-    return {kind.__name__ for kind in found if kind not in (Screen, Dialog, Workbench)}
+    return {kind.__name__ for kind in found if kind not in (Screen, Dialog, LimitedScreen, Workbench)}
 
 
 def reach(name):
@@ -69,6 +70,14 @@ def abandon(driver):
     offer_autosave(driver.app)
 
 
+def hand_ins(driver):
+    folder = driver.app.library.home / "tournaments" / "handed in"
+    for name in ("rookies", "chargers"):
+        write_team(driver.app.library.team(name), folder / f"{name}.json")
+    driver.screen.use_hand_ins(folder)
+    driver.frames()
+
+
 def type_address(driver):
     for text in ("not/an address", "1"):
         driver.press("Tab")
@@ -113,6 +122,12 @@ ROUTES = [
     ("Tournament",),
     ("Tournament", "10", "Start"),
     ("Tournament", "Enter none", "rookies", "chargers", "Start", reach("ResultsScreen")),
+    ("Tournament", hand_ins, "1", "Start", reach("ResultsScreen"), "Gradebook"),
+    ("Barracks", "History"),
+    ("Class",),
+    ("Class", "Mark hand-ins…"),
+    ("Class", press("Enter")),
+    ("Class", "Week", press("Enter"), "Hand in"),
     ("Campaign",),
     ("Campaign", "New campaign…"),
     EXAM_MISSION[:1],

@@ -1,14 +1,14 @@
 """A tournament's standings, win matrix and matches. Any match opens as a replay."""
 
-import webbrowser
 from pathlib import Path
 
 import numpy as np
 import pygame
 
 from nero.battle.publish import PAGE_FILE
-from nero.battle.results import Results, Standing
+from nero.battle.results import Results, Standing, places
 from nero.battle.tournament import replay_battle
+from nero.classroom.gradebook import BOOK_PAGE, Gradebook
 from nero.files.disk import is_file
 from nero.jit import Ints
 from nero.ui.app import App
@@ -22,33 +22,43 @@ from nero.ui.kit.screen import Screen
 from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Canvas, Heading, Label, Panel
 from nero.ui.replay.screen import ReplayScreen
+from nero.ui.tournament.gradebook import GradebookScreen, show_outside
 
 _MARGIN = 22  # Of the matrix, for its numbers.
 _LARGEST_CELL = 64
-_OUTCOMES = {True: ("won", theme.GOOD), False: ("lost", theme.BAD), None: ("drew", theme.TEXT)}
+_COLOURS = {"won": theme.GOOD, "lost": theme.BAD, "drew": theme.TEXT}
 
 
 class ResultsScreen(Screen):
     app: App
 
-    def __init__(self, app: App, folder: Path, results: Results) -> None:
+    def __init__(self, app: App, folder: Path, results: Results, book: Gradebook | None = None) -> None:
         super().__init__(app)
-        self._folder, self._results = folder, results
+        self._folder, self._results, self._book = folder, results, book
         self._standings, self._labels = results.standings(), results.labels()
+        self._places = places(self._standings)
         self._wins, self._draws = results.matrix()
         self._choose_team(self._standings[0].entrant)
 
     def build(self, area: Box) -> None:
-        bar, page = title_bar(self, area, "Tournament results"), (self._folder / PAGE_FILE).resolve()
+        bar, page = title_bar(self, area, "Tournament results"), self._folder / PAGE_FILE
         tip = "Show these results in your web browser."
         Button(
             self,
             bar.cut_right(96),
             "Open page",
-            lambda: webbrowser.open(page.as_uri()),
+            lambda: show_outside(page),
             tip,
             enabled=is_file(page),
         )
+        if is_file(self._folder / BOOK_PAGE):
+            Button(
+                self,
+                bar.cut_right(100),
+                "Gradebook",
+                self._open_book,
+                "Marks and notes, for the teacher alone.",
+            )
         Label(
             self, bar, str(self._folder), theme.MUTED, size=12, tip="The page and the spreadsheets are here."
         )
@@ -95,24 +105,30 @@ class ResultsScreen(Screen):
         self._matrix = matrix.middle(side, side)
         Canvas(self, self._matrix, self._draw_matrix, version=lambda: self.team, tip=self._matrix_tip)
 
+    def _open_book(self) -> None:
+        """That of an earlier sitting is only in its page."""
+        if self._book:
+            self.app.push(GradebookScreen(self.app, self._folder, self._book))
+        else:
+            show_outside(self._folder / BOOK_PAGE)
+
     def _standing_row(self, team: Standing) -> Row[int | None]:
         detail = f"{team.wins}–{team.draws}–{team.losses}   {team.rating} ± {team.uncertainty}"
         tip = f"{team.file}\n{team.points:g} points: one for a win, and a half for a draw."
-        return Row(team.entrant, f"{team.rank}.  {self._labels[team.entrant]}", detail, tip)
+        tip += " Teams share places where luck could explain the gaps between them."
+        return Row(team.entrant, f"{self._places[team.entrant]}.  {self._labels[team.entrant]}", detail, tip)
 
     def _choose_team(self, entrant: int | None) -> None:
         if entrant is None:
             return
         self.team = entrant
         self._matches = []
-        for number, battle in enumerate(self._results.battles, 1):
-            if battle.result and entrant in (pair := (battle.first, battle.second)):
-                side, winner = pair.index(entrant), battle.result.winner
-                scores = battle.result.score or battle.result.standing
-                word, colour = _OUTCOMES[None if winner is None else winner == side]
-                detail = f"{word} {scores[side]}–{scores[1 - side]}"
-                tip = f"Match {number}, from the {('first', 'second')[side]} side."
-                self._matches.append(Row(number, self._labels[pair[1 - side]], detail, tip, colour))
+        for bout in self._results.battles_of(entrant):
+            detail = f"{bout.outcome} {bout.score}–{bout.conceded}"
+            tip = f"Match {bout.number}, from the {('first', 'second')[bout.side]} side."
+            self._matches.append(
+                Row(bout.number, self._labels[bout.opponent], detail, tip, _COLOURS[bout.outcome])
+            )
         self._matches.sort(key=lambda row: row.text.casefold())
         self.match = self._matches[0].value if self._matches else 0
 

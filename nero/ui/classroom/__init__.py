@@ -1,0 +1,1 @@
+"""Assignments for students, and the gradebook for their teacher."""
