@@ -10,7 +10,7 @@ import math
 import numbers
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -31,6 +31,7 @@ from nero.files.schema import conform, convert, fold
 from nero.files.teams import Links, encode_team, write_team
 from nero.scoring import exam
 from nero.scoring.exam import ExamResult
+from nero.scoring.rivals import SELF
 from nero.training.plan import (
     MAX_SECONDS,
     Plan,
@@ -40,7 +41,9 @@ from nero.training.plan import (
     preset_named,
     read_plan,
 )
+from nero.training.sparring.terms import MAX_BATTLES, Terms, by_name
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
+from nero.workers import Pool
 
 PathLike: TypeAlias = str | os.PathLike[str]
 LevelLike: TypeAlias = Level | PathLike
@@ -142,13 +145,41 @@ class Training:
         """Move the team to another drill, with that level's rewards."""
         self.trainer.edit(load_level(level))
 
+    def spar(
+        self,
+        against: TeamLike | Sequence[TeamLike],
+        battles: int,
+        arenas: LevelLike | Sequence[LevelLike] = (),
+        *,
+        rewards: Mapping[str, float] | None = None,
+        workers: int | None = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        """Evolve on real battles. "self" is the team's earlier selves, and `rewards` shape the style."""
+        refs = _several(against)
+        opponents = by_name(load_team(ref) for ref in refs if ref != SELF)
+        levels = [load_level(arena) for arena in _several(arenas) or [usual_arena([self.level.rules])]]
+        with blaming("Sparring"):
+            names, sliders = [*opponents, *[SELF] * (SELF in refs)], dict(rewards or {})
+            terms = conform(_plain({"against": names, "arenas": levels, "rewards": sliders}), Terms)
+        battles = whole_number("battles", battles, 1, MAX_BATTLES)
+        with Pool(_workers(workers), scheduler) as pool:
+            sparring = self.trainer.begin_sparring(terms, opponents)
+            try:
+                while sparring.advance(pool, battles):
+                    pass
+            finally:
+                self.trainer.end_sparring()
+
     def team(self, name: str = "Trainees") -> Team:
         """The proven brains, best first. Later training does not change it."""
         return self.trainer.team(name)
 
 
-def run_plan(plan: Plan | PathLike, *, seed: int | None = None, name: str | None = None) -> Team:
-    """Train by a plan's stages. `seed` and `name` take the place of its own."""
+def run_plan(
+    plan: Plan | PathLike, *, seed: int | None = None, name: str | None = None, workers: int | None = 1
+) -> Team:
+    """Train by a plan's stages. `seed` and `name` take the place of its own. `workers` do its sparring."""
     if isinstance(plan, Plan):
         plan = _checked(plan)
         with blaming(f'The plan "{plan.name}"'):
@@ -157,7 +188,8 @@ def run_plan(plan: Plan | PathLike, *, seed: int | None = None, name: str | None
         plan = read_plan(_reference(plan, "plan"))
     if plan.migration_note:
         warnings.warn(plan.migration_note, stacklevel=2)
-    team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed)).finish()
+    with Pool(_workers(workers)) as pool:
+        team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed), pool=pool).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 
 
@@ -177,7 +209,7 @@ def fight(
 ) -> SeriesResult:
     """Battles between two teams, which swap sides every round. `workers=None` uses every core."""
     rounds, seed = whole_number("rounds", rounds, 1, MAX_ROUNDS), whole_number("seed", seed)
-    workers = None if workers is None else whole_number("workers", workers, 1)
+    workers = _workers(workers)
     teams = load_team(first), load_team(second)
     arena = load_level(usual_arena([team.rules for team in teams]) if level is None else level)
     return play_series(teams, arena, rounds, seed, workers=workers)
@@ -189,6 +221,14 @@ def whole_number(name: str, value: object, least: float = -math.inf, most: float
         return int(value)
     limits = f" from {least:,} to {most:,}" if math.isfinite(most) else ""
     raise NeroError(f"{name} must be a whole number{limits}, not {value!r}.")
+
+
+def _workers(workers: object) -> int | None:
+    return None if workers is None else whole_number("workers", workers, 1)
+
+
+def _several(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _library() -> Library:

@@ -107,6 +107,16 @@ class Match:
         return damage_dealt(robots, 0, rules.hit_points), damage_dealt(robots, 1, rules.hit_points)
 
     @property
+    def lead(self) -> float:
+        """Side 0's, from -1 to 1: in the share of its health that is left, or in the score for territory."""
+        if self.territory:
+            first, second = self.territory.score
+            return (first - second) / max(first, second, 1)
+        robots = self.world.robots
+        own, other = (robots["health"] / robots["hit_points"]).reshape(2, -1).mean(axis=1)
+        return float(own - other)
+
+    @property
     def seconds_left(self) -> float:
         return (self.last_tick - self.world.tick) / TICKS_PER_SECOND
 

@@ -41,6 +41,7 @@ def solution_plan(mission: Mission, library: Library) -> Plan:
             "milestone": stage.milestone,
             "advice": stage.advice,
             "showing": stage.recordings or stage.imitation is not None,
+            "sparring": stage.battles,
             "squad": mission.solution_squad,
         }
         forbidden = [name for name, value in used.items() if value and name not in mission.allows]

@@ -17,6 +17,7 @@ from nero.stopping import interrupt, on_stop
 # Each is `command` in the module nero.cli.NAME.
 COMMANDS = {
     "train": "Train a team on a level, or by a plan.",
+    "spar": "Train a team on real battles against chosen opponents.",
     "exam": "Count how many of a team's robots meet a level's goal.",
     "battle": "Fight one team against another.",
     "info": "Describe a team.",

@@ -11,6 +11,7 @@ import click
 from nero.cli.output import say
 from nero.errors import NeroError
 from nero.files.disk import check_writable, is_file
+from nero.files.schema import fold
 
 PATH = click.Path(path_type=Path)  # The readers and writers explain a bad one better than click does.
 SEED = click.IntRange(0, 2**32 - 1)
@@ -62,6 +63,11 @@ def number_or_word(text: str) -> float | str:
         return float(text)
     except ValueError:
         return text.strip()
+
+
+def pairs(texts: Iterable[str]) -> dict[str, bool | int | float | str]:
+    sides = (split_pair(text, "NAME=VALUE") for text in texts)
+    return {fold(name): number_or_word(value) for name, value in sides}
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None] = ()) -> None:

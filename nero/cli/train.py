@@ -1,25 +1,28 @@
-import math
 from pathlib import Path
 
 import click
 from msgspec.structs import asdict, replace
 
 from nero.arena.chassis import CHASSIS
-from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.cli.hints import say_hints
 from nero.cli.keeping import Keeper
-from nero.cli.options import PATH, SEED, Seconds, check_outputs, json_option, number_or_word, split_pair
-from nero.cli.output import progress, report, say
+from nero.cli.options import (
+    PATH,
+    SEED,
+    Seconds,
+    json_option,
+    pairs,
+    refuse_unused,
+    scheduler_option,
+    workers_option,
+)
+from nero.cli.output import report, say
 from nero.errors import blaming
 from nero.evolution.methods import METHODS
 from nero.evolution.settings import PRESETS
-from nero.files.disk import check_writable, is_file
 from nero.files.library import LEVELS, TEAMS, Library
-from nero.files.saver import Saver
-from nero.files.schema import conform, fold
-from nero.files.teams import encode_team
-from nero.stopping import stops_deferred
+from nero.files.schema import conform
 from nero.teaching.lessons import Lesson
 from nero.training.plan import (
     MAX_SECONDS,
@@ -33,8 +36,6 @@ from nero.training.plan import (
     with_seed,
 )
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
-
-_STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the progress.
 
 
 @click.command("train")
@@ -66,6 +67,8 @@ _STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the
     metavar="FILE",
     help="Where to write the CSV log; the library's logs folder if absent.",
 )
+@workers_option
+@scheduler_option
 @json_option
 def command(
     level_ref: str | None,
@@ -86,6 +89,8 @@ def command(
     recordings: tuple[str, ...],
     imitation: float | None,
     log: Path | None,
+    workers: int | None,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out.
@@ -95,11 +100,12 @@ def command(
     """
     library = Library()
     if plan_ref is None:
+        refuse_unused("without a --plan that spars", "workers", "scheduler")
         if level_ref is None or seconds is None:
             raise click.UsageError("Give a LEVEL and --seconds, or a --plan.")
         level = library.level(level_ref)
         with blaming("--reward"):
-            sliders = conform(asdict(level.rewards) | _pairs(rewards), Rewards)
+            sliders = conform(asdict(level.rewards) | pairs(rewards), Rewards)
         plan = Plan((Stage(seconds, level, sliders),), name=level_ref)
     elif level_ref or seconds is not None or rewards:
         raise click.UsageError("A --plan has its own levels, times and rewards; leave those out.")
@@ -108,65 +114,33 @@ def command(
     team_path = library.locate(TEAMS, team_ref) if (team_ref := team_ref or plan.team) else None
     team = library.team(team_path) if team_path else None
     with blaming("--set"):
-        changes = plan.settings | _pairs(settings) | ({"method": method} if method else {})
+        changes = plan.settings | pairs(settings) | ({"method": method} if method else {})
         plan = replace(plan, robots=robots or plan.robots, preset=preset or plan.preset, settings=changes)
-        check_read(_pairs(settings), plan.all_settings().method)
+        check_read(pairs(settings), plan.all_settings().method)
     plan = replace(plan, chassis=chassis or plan.chassis, manoeuvres=manoeuvres or plan.manoeuvres)
     plan = with_seed(plan if seed is None else replace(plan, seed=seed))
     plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
-    in_place = bool(team_path and is_file(out) and out.samefile(team_path))
-    if team and in_place:
-        name = name or team.name
     run = PlanRun(plan, team=team, library=library)
     trainer = run.trainer
-    encode_team(trainer.team(name), "--name")  # One that cannot be saved is refused now, not after training.
     inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
-    if in_place:
-        check_writable(out)
-        check_outputs([log], [*inputs, out])
-    else:
-        check_outputs([out, log], [*inputs, team_path])
+    keeper = Keeper(trainer, name, out, log, library, team_path, inputs)
     if team and len(team.brains) > trainer.world.crew_size:
         say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
 
     say_hints([plan], run.levels)
     say(f"Seed: {trainer.seed}")
 
-    keeper = Keeper(trainer, name, out, log, library)
-    _train(run, keeper)
+    keeper.follow(run, workers, scheduler)
 
     facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
     size = trainer.population_size
     passing = trainer.passing if trainer.seconds >= trainer.level.lifetime else None  # Too soon to say.
     report(
         as_json,
-        facts | {"passing": passing, "brains": size, "seed": trainer.seed},
+        facts | {"passing": passing, "brains": size, "seed": trainer.seed, "battles": run.battles},
         f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
+        *([f"Sparred in {run.battles:,} battles."] if run.battles else []),
         *([] if passing is None else [f"About {passing} of {size} meet the goal, by their latest lives."]),
         f"Team: {out}",
         *([f"Log: {keeper.log}"] if keeper.log else []),
     )
-
-
-def _train(run: PlanRun, keeper: Keeper) -> None:
-    saver = Saver(keeper.save)
-    with stops_deferred() as stop:  # Between ticks, when every brain is whole.
-        try:
-            with progress(math.ceil(run.total_seconds), "game seconds") as bar:
-                while not run.done:
-                    if stop.requested:
-                        raise KeyboardInterrupt
-                    run.run(_STEP_TICKS)
-                    saver.step()
-                    bar.update(int(run.trainer.seconds) - bar.n)
-            keeper.finish()
-        except BaseException:  # A stop, a closed pipe or a full disk must not cost the training so far.
-            keeper.rescue()
-            raise
-        keeper.finish_log()
-        stop.requested = False  # There is nothing left to stop.
-
-
-def _pairs(texts: tuple[str, ...]) -> dict[str, bool | int | float | str]:
-    pairs = (split_pair(text, "NAME=VALUE") for text in texts)
-    return {fold(name): number_or_word(value) for name, value in pairs}

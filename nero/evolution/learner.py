@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,7 +69,7 @@ class Learner:
         self.task, self.births = task, 0
         self._board = scoreboard.make_scoreboard(size)
         self._team = np.arange(size)  # The slot that holds each place.
-        self._due = 0.0  # Births.
+        self._due = self._room = 0.0  # Births.
         self._founding = bool(founders)  # They have tenure, until a change in mid-training.
         self._success_time = self._since_judging = self._since_election = 0.0
         if founders:  # Of those that are alike, one stands for all, and the others are free to be replaced.
@@ -100,6 +100,23 @@ class Learner:
         """What each feature of a start adds to fitness, for an evaluator to pick hard starts by."""
         return ease_of_starts(self._board.luck, self._board.gauges[0]["worths"])
 
+    @property
+    def worths(self) -> Floats:
+        """Fitness per unit of each raw score, as of the last judging."""
+        worths: Floats = self._board.gauges[0]["worths"][: len(self.task.weights)].copy()
+        return worths
+
+    def most_telling(self, count: int, afield: Mapping[int, int]) -> list[int]:
+        """The slots to try next: the untried, and then those that may yet prove best.
+
+        `afield` counts the lives of each that are under way.
+        """
+        scores, coming = self._board.scores, np.zeros(len(self._team))
+        coming[list(afield)] = list(afield.values())
+        lives = scores["lives"] + coming
+        hope = np.nan_to_num(self._board.fitness, nan=-1.0) + 1 / np.sqrt(lives + 1)
+        return list(map(int, np.lexsort((-hope, lives > 0))[:count]))
+
     def tell(self, records: Records, elapsed: float) -> None:
         """Take in the records of the time that has `elapsed` since the last call."""
         settings = self.population.settings
@@ -109,9 +126,15 @@ class Learner:
         pace = max((1 + self._success_time / settings.settling) ** -2, SLOWEST_PACE)
         self._due += elapsed * pace * len(self._team) * settings.young_share / settings.minimum_age
 
-    def ask(self) -> list[int]:
-        """Breed the children that are due, and return their slots. None, while nothing ranks the brains."""
+    def ask(self, room: float | None = None) -> list[int]:
+        """Breed the children that are due, and return their slots. None, while nothing ranks the brains.
+
+        An evaluator that hears whole lives in batches sets the pace itself, by the `room` that it has.
+        """
         method, size, scores = METHODS[self.population.settings.method], len(self._team), self._board.scores
+        if room is not None:
+            self._room = self._room % 1 + room
+            self._due = size if method.turnover else int(self._room)
         if self._due < max(method.turnover * size, 1):
             return []
         if method.turnover:
@@ -162,6 +185,13 @@ class Learner:
             self.population.put(slot, genome)
         self._clear(list(newborns))
         self.population.settle_species()
+
+    def found(self, brains: Sequence[Genome]) -> None:
+        """Begin again from these, repeated to fill the population, as if they were the founders."""
+        population, size = self.population, len(self._team)
+        founders = [brains[place % len(brains)] for place in range(size)]
+        fresh = Learner(size, self.task, population.settings, population.rng, founders)
+        self.restore(replace(fresh.memento(), milestones=population.milestones))
 
     def revise(self, slot: int, genome: Genome) -> None:
         """A brain has learned in life, so its record no longer holds."""

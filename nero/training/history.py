@@ -8,6 +8,7 @@ from statistics import fmean
 from nero.arena.level import Level, Variation
 from nero.arena.situation import WORDS
 from nero.teaching.lessons import Lesson
+from nero.training.sparring.terms import Terms
 
 MAX_SAMPLES = 2000
 MAX_CHANGES = 2000
@@ -35,6 +36,8 @@ class Change:
     subject: str = ""  # What was edited; empty for things that are not edits, such as a milestone.
     back_to: float | None = None  # The moment that the player went back to.
     lesson: Lesson | None = None
+    sparring: tuple[Terms, int] | None = None  # With its battles. The clock stands still meanwhile.
+    spells: int = 0  # Of sparring, that the team had behind it afterwards.
 
 
 class History:

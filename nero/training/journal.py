@@ -3,6 +3,7 @@
 It is kept as deflated lines of JSON. Each edit holds the whole level, which deflates to a few dozen bytes.
 """
 
+import copy
 import platform
 import zlib
 from collections.abc import Mapping
@@ -35,6 +36,8 @@ from nero.files.naming import name_from_file
 from nero.files.schema import convert
 from nero.teaching.demonstration.files import RECORDINGS
 from nero.teaching.lessons import MAX_RECORDINGS, Lesson
+from nero.training.sparring.session import Sparring
+from nero.training.sparring.terms import MAX_BATTLES, Terms
 
 COMPUTER = f"{platform.system()} {platform.machine()}"
 MAX_INFLATED_BYTES = 64 * MEGABYTE
@@ -61,6 +64,8 @@ class Step(Part, frozen=True):
     start_over: bool = False
     recordings: Annotated[tuple[bytes, ...], Meta(max_length=MAX_RECORDINGS)] | None = None  # Their files.
     imitation: Annotated[float, Meta(ge=0, le=1)] | None = None
+    terms: Terms | None = None
+    battles: Annotated[int, Meta(ge=0, le=MAX_BATTLES)] = 0
     back_to: tuple[Index, Index] = (0, 0)  # The number of steps, and the tick.
 
 
@@ -105,6 +110,15 @@ class Journal:
             self.note(Activity("advice", "; ".join(filter(None, rules_given))))
         for path in paths:
             self.note(Activity("showing", name_from_file(path)))
+
+    def add_sparring(self, tick: int, sparring: Sparring) -> None:
+        self.add(Step(tick, "spar", terms=sparring.terms, battles=len(sparring.battles)), sparring.opponents)
+        self.note(Activity("sparring", sparring.terms.title, seconds=sparring.seconds))
+
+    def fork(self) -> "Journal":
+        fork = copy.copy(self)
+        fork._deflater, fork._deflated = self._deflater.copy(), self._deflated.copy()
+        return fork
 
     def note(self, activity: Activity) -> None:
         """Something other than a drill, straight after its step."""

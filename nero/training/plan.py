@@ -1,8 +1,9 @@
 """Training plans: stages that a trainer goes through by itself. Also the schema of plan files."""
 
+import dataclasses
 import functools
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
+from nero.arena.rulebook import rules_named, usual_arena
 from nero.arena.team import Team, build_to_train
 from nero.arena.world import check_rules
 from nero.errors import NeroError, blaming
@@ -21,20 +23,23 @@ from nero.files.library import LEVELS, Library
 from nero.files.naming import files_beside, find_file, name_from_file
 from nero.files.schema import conform, fold, suggestion
 from nero.files.shipped import data_folder
-from nero.scoring.rivals import SELF, load_rivals, partners_of, stand_in
+from nero.scoring.rivals import SELF, load_rivals, missing_rivals, partners_of, stand_in
 from nero.teaching.demonstration.files import RECORDINGS
 from nero.teaching.lessons import MAX_RECORDINGS, Lesson
+from nero.training.sparring.terms import MAX_ARENAS, MAX_BATTLES, MAX_OPPONENTS, Terms, by_name, check_terms
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
+from nero.workers import Pool
 
 PLAN_FORMAT = 1
 MAX_STAGES = 2000
 MAX_SECONDS = 1e7
+_OF_DRILLS = "seconds", "level", "lifetime", "vary", "pass_rate"
 
 Reference = Annotated[str, Meta(max_length=4096)]
 
 
 class Stage(Part, frozen=True):
-    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]  # At most.
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)] | None = None  # At most.
     level: Reference | Level | None = None  # A name, a path or a table. The stage before's if absent.
     rewards: Rewards | None = None  # In place of all the level's.
     lifetime: Seconds | None = None
@@ -48,6 +53,21 @@ class Stage(Part, frozen=True):
     start_over: bool | None = None  # The advice seeds a new team. If absent: only where there is no team yet.
     recordings: Reference | Annotated[tuple[Reference, ...], Meta(max_length=MAX_RECORDINGS)] | None = None
     imitation: Annotated[float, Meta(ge=0, le=1)] | None = None
+    # Sparring, in place of a drill. Its style is `rewards`.
+    battles: Annotated[int, Meta(ge=1, le=MAX_BATTLES)] | None = None
+    against: Annotated[tuple[Reference, ...], Meta(max_length=MAX_OPPONENTS)] = ()
+    arenas: Annotated[
+        tuple[Reference | Level, ...], Meta(max_length=MAX_ARENAS)
+    ] = ()  # The usual one if none.
+
+    def __post_init__(self) -> None:
+        if not (self.battles or self.against or self.arenas):
+            if self.seconds is None:
+                raise ValueError("a stage needs seconds or, to spar, battles")
+        elif not (self.battles and self.against):
+            raise ValueError('to spar, a stage needs battles and opponents, such as against = ["rookies"]')
+        elif drill := [key for key in _OF_DRILLS if getattr(self, key) is not None]:
+            raise ValueError(f'a stage that spars has no "{drill[0]}": it has battles and arenas')
 
     @property
     def lesson(self) -> Lesson:
@@ -57,12 +77,16 @@ class Stage(Part, frozen=True):
 
     @property
     def ticks(self) -> int:
-        return round(self.seconds * TICKS_PER_SECOND)
+        return round((self.seconds or 0) * TICKS_PER_SECOND)
 
     def located(self, locate: Callable[[str], str]) -> "Stage":
         """With each name that may be a file's passed through `locate`."""
         level = locate(self.level) if isinstance(self.level, str) else self.level
-        return replace(self, level=level, **self.lesson.located(locate)._asdict())
+        arenas = tuple(locate(arena) if isinstance(arena, str) else arena for arena in self.arenas)
+        against = tuple(map(locate, self.against))
+        return replace(
+            self, level=level, arenas=arenas, against=against, **self.lesson.located(locate)._asdict()
+        )
 
 
 class Plan(Part, frozen=True):
@@ -78,8 +102,13 @@ class Plan(Part, frozen=True):
     manoeuvres: bool | None = None
 
     def __post_init__(self) -> None:
-        if self.stages[0].level is None:
-            raise ValueError("the first stage needs a level")
+        first_drill = next((stage for stage in self.stages if not stage.battles), None)
+        if first_drill and first_drill.level is None:
+            raise ValueError(
+                "the first stage needs a level"
+                if first_drill is self.stages[0]
+                else "the first drill needs a level"
+            )
         self.all_settings()
 
     def all_settings(self) -> Settings:
@@ -165,6 +194,7 @@ def stage_files(plan: Plan, library: Library) -> list[str | Path]:
     for stage in plan.stages:
         files += [library.locate(LEVELS, stage.level)] if isinstance(stage.level, str) else []
         files += [library.locate(RECORDINGS, ref) for ref in stage.lesson.recordings or ()]
+        files += [library.locate(LEVELS, arena) for arena in stage.arenas if isinstance(arena, str)]
         files += stage.lesson.advice
     return files
 
@@ -177,9 +207,16 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
     level_named, check_lesson = functools.cache(library.level), functools.cache(Lesson.check)
     for number, stage in enumerate(plan.stages, 1):
         with blaming(f'Stage {number} of the plan "{plan.name}"'):
-            level = level_named(stage.level) if isinstance(stage.level, str) else stage.level or levels[-1]
-            changes = {key: getattr(stage, key) for key in ("rewards", "lifetime", "vary")}
-            level = replace(level, **{key: value for key, value in changes.items() if value is not None})
+            if stage.battles:
+                level = levels[-1] if levels else _waiting_drill(stage, library, team)
+                terms, opponents = sparring_of(stage, library, rivals, level.rules)
+                trainees = Team(team.name if team else plan.name, (), level.rules, builds=(build,))
+                check_terms(terms, [trainees, *opponents.values()])
+            else:
+                named = level_named(stage.level) if isinstance(stage.level, str) else stage.level
+                changes = {key: getattr(stage, key) for key in ("rewards", "lifetime", "vary")}
+                changes = {key: value for key, value in changes.items() if value is not None}
+                level = replace(named or levels[-1], **changes)
             if stage.pass_rate and level.goal is None:
                 raise ValueError("it has a pass_rate, but its level has no goal")
             if levels and level.rules != levels[0].rules:
@@ -195,14 +232,50 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
     return levels
 
 
+def sparring_of(
+    stage: Stage, library: Library, partners: Mapping[str, Team], rules: str
+) -> tuple[Terms, dict[str, Team]]:
+    """A stage's terms, and its opponents under the names that those give them. `rules` are the team's."""
+    refs = [ref for ref in dict.fromkeys(stage.against) if ref != SELF]
+    opponents = by_name(
+        dataclasses.replace(partners[ref], name=ref) if ref in partners else library.team(ref) for ref in refs
+    )
+    usual = rules_named(rules).arena
+    arenas = [library.level(arena) if isinstance(arena, str) else arena for arena in stage.arenas or [usual]]
+    against = (*opponents, *[SELF] * (SELF in stage.against))
+    return Terms(against, tuple(arenas), stage.rewards or Rewards()), opponents
+
+
+def _waiting_drill(stage: Stage, library: Library, team: Team | None) -> Level:
+    """For a plan that begins with sparring: the team's last drill if that is whole, or an empty field."""
+    if team and team.level and not missing_rivals(team.level, library, partners_of(team)):
+        return team.level
+    if team or not stage.arenas:
+        teams = [team] if team else [library.team(ref) for ref in stage.against if ref != SELF]
+        arena = library.level(usual_arena([each.rules for each in teams]))
+    else:
+        arena = library.level(first) if isinstance(first := stage.arenas[0], str) else first
+    return Level(rules=arena.rules, size=arena.size)
+
+
 class PlanRun:
     """A trainer that follows a plan. Every level and rival is checked before any training starts."""
 
     def __init__(
-        self, plan: Plan, *, seed: int | None = None, team: Team | None = None, library: Library | None = None
+        self,
+        plan: Plan,
+        *,
+        seed: int | None = None,
+        team: Team | None = None,
+        library: Library | None = None,
+        pool: Pool | None = None,
     ) -> None:
-        """`seed` and `team` take the place of the plan's own. With no seed in either, it is 0."""
-        library = library or Library()
+        """`seed` and `team` take the place of the plan's own. With no seed in either, it is 0.
+
+        Battles are fought in this process, unless there is a `pool`.
+        """
+        self.pool, self.battles = pool or Pool(1), 0
+        self._library = library = library or Library()
         team = team or (library.team(plan.team) if plan.team else None)
         self.plan, self.levels = plan, stage_levels(plan, library, team)
         self.stage = 0  # Index of the stage under way; the number of stages once done.
@@ -227,16 +300,28 @@ class PlanRun:
 
     @property
     def total_seconds(self) -> float:
-        """At most; stages with a pass rate can end sooner."""
-        return sum(stage.seconds * stage.repeat for stage in self.plan.stages)
+        """Of drills, at most; stages with a pass rate can end sooner."""
+        return sum((stage.seconds or 0) * stage.repeat for stage in self.plan.stages)
 
-    def run(self, ticks: int) -> None:
-        """Stops early when the plan is done."""
+    @property
+    def total_battles(self) -> int:
+        return sum((stage.battles or 0) * stage.repeat for stage in self.plan.stages)
+
+    def run(self, ticks: int, wait: bool = True) -> None:
+        """Stops early when the plan is done. Battles are heard whole, and without `wait` only if ready."""
         world = self.trainer.world
         end = world.tick + ticks
         while not self.done:
             if self._stage_over():
                 self._end_stage()
+            elif spell := self.trainer.spell:
+                before = spell.seconds
+                if world.tick >= end or not spell.advance(
+                    self.pool, self.plan.stages[self.stage].battles or 0, wait
+                ):
+                    return
+                self.battles += 1
+                end -= round((spell.seconds - before) * TICKS_PER_SECOND)
             elif world.tick < end:
                 next_second = (world.tick // TICKS_PER_SECOND + 1) * TICKS_PER_SECOND
                 self.trainer.run(min(end, next_second, self._last_tick) - world.tick)
@@ -249,6 +334,8 @@ class PlanRun:
         return self.trainer.team(self.plan.name)
 
     def _stage_over(self) -> bool:
+        if spell := self.trainer.spell:
+            return len(spell.battles) == self.plan.stages[self.stage].battles
         tick, wanted = self.trainer.world.tick, self.plan.stages[self.stage].pass_rate
         # Only on whole seconds, so that the size of the caller's steps cannot change the result.
         checked = wanted is not None and tick % TICKS_PER_SECOND == 0 and tick > self._first_tick
@@ -256,21 +343,25 @@ class PlanRun:
 
     def _begin_stage(self) -> None:
         trainer, level = self.trainer, self.levels[self.stage]
-        self_play = any(SELF in enemy.teams for enemy in level.enemies)
+        stage = self.plan.stages[self.stage]
+        self_play = not stage.battles and any(SELF in enemy.teams for enemy in level.enemies)
         if self_play:
             trainer.keep_as(SELF)
         trainer.edit(level, restart=self_play)
         if self._round == 0:
-            lesson = self.plan.stages[self.stage].lesson
+            lesson = stage.lesson
             if lesson.start_over is None:
                 lesson = lesson._replace(start_over=self._new_team and self.stage == 0)
             trainer.teach(lesson)
         self._first_tick = trainer.world.tick
-        self._last_tick = self._first_tick + self.plan.stages[self.stage].ticks
+        self._last_tick = self._first_tick + stage.ticks
+        if stage.battles:
+            trainer.begin_sparring(*sparring_of(stage, self._library, trainer.sparring, level.rules))
 
     def _end_stage(self) -> None:
         stage = self.plan.stages[self.stage]
-        self._round = (self._round + 1) % stage.repeat if stage.ticks else 0
+        self.trainer.end_sparring()
+        self._round = (self._round + 1) % stage.repeat if stage.ticks or stage.battles else 0
         if self._round == 0:
             if stage.milestone:
                 self.trainer.milestone()

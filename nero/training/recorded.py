@@ -25,6 +25,11 @@ def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
     stages, before = [], None
     for change, end, milestone in _spells(trainer):
         level = change.level
+        if change.sparring:
+            terms, battles = change.sparring
+            stages.append(
+                Stage(rewards=terms.rewards, battles=battles, against=terms.against, arenas=terms.arenas)
+            )
         sliders_only = before is not None and replace(before, rewards=level.rewards) == level
         stages.append(
             Stage(
@@ -49,10 +54,18 @@ def _spells(trainer: Trainer) -> list[_Spell]:
     spells: list[_Spell] = []
     for change, end in zip(changes, ends, strict=True):
         if (moment := change.back_to) is not None:
-            begun = (spell for spell in spells if spell.change.seconds < moment)
+            begun = (spell for spell in spells if _came_before(spell.change, change))
             spells = [spell if spell.end < moment else _Spell(spell.change, moment) for spell in begun]
         if change.text == "milestone" and spells:
             spells[-1] = spells[-1]._replace(milestone=True)
         spells.append(_Spell(change, end))
-    marked = [s for s in spells if s.end > s.change.seconds or s.milestone or s.change.lesson]
+    marked = [
+        s for s in spells if s.end > s.change.seconds or s.milestone or s.change.lesson or s.change.sparring
+    ]
     return marked or spells[-1:]
+
+
+def _came_before(change: Change, going_back: Change) -> bool:
+    if change.sparring:
+        return change.spells <= going_back.spells
+    return change.seconds < (going_back.back_to or 0.0)

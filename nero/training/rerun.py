@@ -15,8 +15,10 @@ from nero.files.library import Library
 from nero.teaching.lessons import Lesson
 from nero.training.journal import COMPUTER, Step, read_steps
 from nero.training.trainer import USUAL_ROBOTS, Snapshot, Trainer
+from nero.workers import Pool
 
 MAX_RERUN_HOURS = 24  # Of game time with the usual number of robots, going back included.
+_USUAL_BATTLE = 20 * TICKS_PER_SECOND
 _STRIDE = 60 * TICKS_PER_SECOND  # Between reports of the progress.
 
 
@@ -55,7 +57,8 @@ class Rerun:
         total = sum(
             steps[-1].tick * max(steps[0].robot / USUAL_ROBOTS, 1) for steps in journals.values() if steps
         )
-        if total > MAX_RERUN_HOURS * 3600 * TICKS_PER_SECOND:
+        battles = sum(step.battles for steps in journals.values() for step in steps)
+        if total + battles * _USUAL_BATTLE > MAX_RERUN_HOURS * 3600 * TICKS_PER_SECOND:
             raise ValueError(f"its history is longer than the limit of {MAX_RERUN_HOURS} hours")
         done = 0
         for run, steps in journals.items():
@@ -149,7 +152,13 @@ def _follow(trainer: Trainer, steps: Sequence[Step]) -> Iterator[int]:
             yield from run_to(min(returns[-1][1], step.tick))
             snapshots[returns.pop()] = trainer.snapshot()
         yield from run_to(step.tick)
-        _obey(trainer, step, snapshots)
+        if step.command == "spar" and step.terms:
+            sparring = trainer.begin_sparring(step.terms)
+            while sparring.advance(Pool(1), step.battles):
+                yield world.tick
+            trainer.end_sparring()
+        else:
+            _obey(trainer, step, snapshots)
 
 
 def _obey(trainer: Trainer, step: Step, snapshots: Mapping[tuple[int, int], Snapshot]) -> None:

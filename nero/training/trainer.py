@@ -4,6 +4,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from nero.teaching.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.teaching.lessons import Lesson, next_tutor
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.journal import Journal, Mark, Step
+from nero.training.sparring.session import Sparring
+from nero.training.sparring.terms import Terms
 
 MIN_ROBOTS, USUAL_ROBOTS, MAX_ROBOTS = 2, 50, 1000
 MILESTONE_BRAINS = 5  # Kept by each milestone.
@@ -44,6 +47,7 @@ class Snapshot:
     rivals: Mapping[str, Team]
     tutor: Tutor | None
     mark: Mark
+    spells: int
 
 
 class Trainer:
@@ -69,6 +73,9 @@ class Trainer:
         self.seed, self.history = seed, History(level)
         self.origin = team.name if team else ""
         self.tutor: Tutor | None = None  # Present while the team imitates recordings.
+        self.spell: Sparring | None = None  # Present while it spars, and the drill waits.
+        self._spells = 0  # That it has behind it.
+        self._blank = team is None  # Until it learns anything.
         self._library = library
         self._earlier_seconds = team.trained_seconds if team else 0.0
         self._told_at = 0  # Tick.
@@ -100,7 +107,7 @@ class Trainer:
 
     @property
     def trained_seconds(self) -> float:
-        return self._earlier_seconds + self.seconds
+        return self._earlier_seconds + self.seconds + (self.spell.seconds if self.spell else 0.0)
 
     @property
     def evaluations(self) -> int:
@@ -129,6 +136,7 @@ class Trainer:
         return self.population.milestones
 
     def run(self, ticks: int) -> None:
+        self.end_sparring()
         world, drill = self.world, self._drill
         for _ in range(ticks):
             if drill.step():
@@ -218,33 +226,73 @@ class Trainer:
         self.tutor = tutor
         self.journal.add_lesson(self.world.tick, lesson, rules, self._library or Library())
 
+    def begin_sparring(self, terms: Terms, opponents: Mapping[str, Team] | None = None) -> Sparring:
+        """Leave the drill for battles, until `end_sparring`. Opponents that are not given are looked up."""
+        self.end_sparring()
+        known, library = {**self.sparring, **(opponents or {})}, self._library or Library()
+        teams = {name: known.get(name) or library.team(name) for name in terms.against if name != SELF}
+        seed = int(self.dice(self._spells).integers(2**31))
+        blank = self._blank and not self.births
+        self.spell = Sparring(self.team(self.origin or "Trainees"), terms, teams, self.settings, seed, blank)
+        return self.spell
+
+    def end_sparring(self) -> None:
+        """The squad that was kept becomes the team."""
+        spell, self.spell = self.spell, None
+        if spell is None or not spell.battles:
+            return
+        if spell.brains:
+            self._tell()
+            self.learner.found(spell.brains)
+            self._send_all_out(self.level, self._drill.rivals)
+            self._blank = False
+        self._earlier_seconds, self._spells = self._earlier_seconds + spell.seconds, self._spells + 1
+        done = spell.terms, len(spell.battles)
+        self.history.add_change(
+            Change(self.seconds, "sparred", self.level, sparring=done, spells=self._spells)
+        )
+        self.journal.add_sparring(self.world.tick, spell)
+
     def dice(self, slot: int) -> np.random.Generator:
         """Chance for work that is done outside the kernels. It is the same on every run of this seed."""
         return np.random.default_rng([abs(self.seed), self.world.tick, slot])
 
     def snapshot(self) -> Snapshot:
-        learned, rivals, mark = self.learner.memento(), self._drill.rivals, self.journal.mark(self.world.tick)
         return Snapshot(
-            self.seconds, self.trained_seconds, self.level, self.pass_rate, learned, rivals, self.tutor, mark
+            self.seconds,
+            self._earlier_seconds + self.seconds,
+            self.level,
+            self.pass_rate,
+            self.learner.memento(),
+            self._drill.rivals,
+            self.tutor,
+            self.journal.mark(self.world.tick),
+            self._spells,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         """Bring back the brains, their scores and the level. The clock of the charts runs on."""
+        self.end_sparring()
         self._tell()
-        for slot, genome in enumerate(snapshot.learned.genomes):
-            self.world.put_brain(slot, genome)
-        self._drill.edit(snapshot.level, snapshot.rivals, restart=True)
-        self.learner.follow(task_for(self.level, self.build))
+        self.learner.follow(task_for(snapshot.level, self.build))
         self.learner.restore(snapshot.learned)
-        self.history.add_change(Change(self.seconds, "went back", self.level, back_to=snapshot.seconds))
+        self._send_all_out(snapshot.level, snapshot.rivals)
+        self._spells = spells = snapshot.spells
+        self.history.add_change(
+            Change(self.seconds, "went back", self.level, back_to=snapshot.seconds, spells=spells)
+        )
         self.tutor, self._earlier_seconds = snapshot.tutor, snapshot.trained_seconds - self.seconds
         self.journal.go_back(self.world.tick, snapshot.mark, self.level)
 
     def team(self, name: str) -> Team:
-        """The proven brains, best first."""
+        """The proven brains, best first. While it spars, those of the squad that is kept so far."""
+        brains, journal = self.learner.team, self.journal
+        if self.spell and self.spell.battles:
+            brains, journal = tuple(islice(cycle(self.spell.brains or brains), len(brains))), journal.fork()
+            journal.add_sparring(self.world.tick, self.spell)
         team = Team(
             name,
-            self.learner.team,
+            brains,
             self.level.rules,
             self.trained_seconds,
             milestones=self.milestones,
@@ -253,7 +301,7 @@ class Trainer:
             seed=self.seed,
             builds=(self.build,),
         )
-        return dataclasses.replace(team, history=self.journal.history(team, self.world.tick))
+        return dataclasses.replace(team, history=journal.history(team, self.world.tick))
 
     def frame(self) -> Frame:
         frame, crew = self.world.frame(), self.world.crew_size
@@ -272,6 +320,11 @@ class Trainer:
         if not 0 <= robot < self.world.crew_size:
             raise NeroError(f"Robot {robot} is not one of the trainees.")
         return int(self.world.robots["brain"][robot])
+
+    def _send_all_out(self, level: Level, rivals: Mapping[str, Team]) -> None:
+        for slot, genome in enumerate(self.population.genomes):
+            self.world.put_brain(slot, genome)
+        self._drill.edit(level, rivals, restart=True)
 
     def _tell(self) -> None:
         ticks, self._told_at = self.world.tick - self._told_at, self.world.tick
@@ -295,6 +348,7 @@ class Trainer:
     def _install(self, newborns: Mapping[int, Genome], reason: str, lesson: Lesson | None = None) -> None:
         self._tell()
         self.learner.put(newborns)
+        self._blank = False
         for slot, genome in newborns.items():
             self._drill.send_out(slot, genome)
         self._note(reason, lesson)

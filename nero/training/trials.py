@@ -113,7 +113,7 @@ class Experiment:
         runs = len(seeds) * math.prod(map(len, vary.values()))
         if not every >= 1 or math.isinf(every):
             raise NeroError(f"Exams must be at least one game second apart, not {every:g}.")
-        if not 0 < runs <= MAX_RUNS or runs * last.seconds * last.repeat / every > MAX_EXAMS:
+        if not 0 < runs <= MAX_RUNS or runs * (last.seconds or 0) * last.repeat / every > MAX_EXAMS:
             raise NeroError(f"An experiment takes 1 to {MAX_RUNS:,} runs and at most {MAX_EXAMS:,} exams.")
         self.name, self.seeds, self.every, self.varied = plan.name, seeds, every, list(vary)
         self._team = Library().team(plan.team) if plan.team else None
@@ -178,10 +178,12 @@ def _run(job: Job) -> list[Mark]:
 
 def _self_contained(plan: Plan, levels: Sequence[Level]) -> Plan:
     """With its levels and advice written out, so that a worker on another computer needs no such files."""
+    if plan.stages[-1].battles:
+        raise NeroError(f'The last stage of "{plan.name}" spars. End it with a drill to examine.')
     if levels[-1].goal is None:
         raise NeroError(f'The last level of "{plan.name}" has no [goal], so there is nothing to examine.')
     stages = [
-        replace(stage, level=level, advice=stage.lesson.text(level.rules) or ())
+        replace(stage, level=None if stage.battles else level, advice=stage.lesson.text(level.rules) or ())
         for stage, level in zip(plan.stages, levels, strict=True)
     ]
     return replace(plan, stages=(*stages[:-1], replace(stages[-1], pass_rate=None)))

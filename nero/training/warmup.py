@@ -7,9 +7,10 @@ from collections.abc import Callable
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import Enemy, Flag, Goal, Level, Rewards, Variation, Wall, Zone
+from nero.arena.level import BattleSetup, Enemy, Flag, Goal, Level, Rewards, Variation, Wall, Zone
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
+from nero.arena.weapons import remove_destroyed
 from nero.arena.world import World
 from nero.chance import make_rng
 from nero.evolution.genome import make_genome
@@ -22,6 +23,7 @@ from nero.scoring.hints import hints
 from nero.scoring.tasks import wiring_for
 from nero.teaching.demonstration.examples import Examples
 from nero.teaching.demonstration.recording import Recorder
+from nero.training.sparring.bouts import Bout, fight
 from nero.training.trainer import Trainer
 from nero.workers import follow_parent
 
@@ -83,6 +85,9 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         trainer.milestone()
         trainer.run(TICKS_PER_SECOND)
         hints(level)
+        squad = trainer.team("")
+        fight(Bout(squad, squad, Level(rules=name, battle=BattleSetup(seconds=1)), Rewards(), 0, 0))
+        remove_destroyed(world.robots)  # The ring calls it.
         examine(trainer.team(""), level)
         report(next(steps))
     recorder = Recorder(Level())

@@ -1,0 +1,1 @@
+"""Sparring: evolving a team on real battles."""

@@ -1,0 +1,89 @@
+"""The squad that is kept, which gives way only to a challenger that has done better over fresh battles."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from nero.evolution.genome import Genome
+from nero.jit import Floats
+from nero.scoring.rewards import MEET
+from nero.training.sparring.bouts import Outcome
+
+CLEAR_LEAD = 0.4  # Beyond about this, winning by more counts for less and less.
+NOISE = 0.13  # The deviation of a lead, between battles of the same two squads.
+FEWEST_TRIALS, MOST_PAIRINGS_TRIED, MOST_TRIALS = 2, 12, 40
+CAUTION_STEP, MOST_CAUTION = 0.5, 2.0  # In standard errors.
+
+
+class Pairing(NamedTuple):
+    opponent: str
+    arena: int
+
+
+@dataclass(eq=False)
+class Contender:
+    brains: tuple[Genome, ...]
+    outcomes: dict[Pairing, list[Outcome]] = field(default_factory=lambda: defaultdict(list))
+    booked: Counter[Pairing] = field(default_factory=Counter)  # Those battles, and the ones under way.
+
+    def win_rate(self, pairing: Pairing) -> float:
+        """A pairing that has not been tried is taken to be an even one."""
+        outcomes = self.outcomes.get(pairing, [])
+        return (sum(outcome.form.wins for outcome in outcomes) + 0.5) / (len(outcomes) + 1)
+
+
+class Contest:
+    def __init__(self, brains: Sequence[Genome], hit_points: int, proven: bool) -> None:
+        """A squad that is `proven`, by earlier training, is harder to displace than random brains."""
+        self.kept = Contender(tuple(brains))
+        self.challenger: Contender | None = None
+        self._hit_points, self._caution = hit_points, MOST_CAUTION * proven
+
+    def book(self, pairings: Sequence[Pairing]) -> tuple[Contender, Pairing]:
+        """The next trial. Both squads meet the same pairings, in turn, each at least as often as needed."""
+        assert self.challenger is not None
+        pairing = min(pairings, key=self.challenger.booked.__getitem__)
+        behind = [each for each, count in self.challenger.booked.items() if self.kept.booked[each] < count]
+        contender, pairing = (self.kept, behind[0]) if behind else (self.challenger, pairing)
+        contender.booked[pairing] += 1
+        return contender, pairing
+
+    def decide(self, pairings: int, worths: Floats) -> bool:
+        """After each trial. True if the challenger is now the kept squad; it is None if it was dismissed.
+
+        `worths` turn raw scores into fitness.
+        """
+        kept, challenger = self.kept, self.challenger
+        shared = (
+            [pairing for pairing in challenger.outcomes if pairing in kept.outcomes] if challenger else []
+        )
+        if challenger is None or not shared:
+            return False
+        unit = abs(worths[MEET]) * self._hit_points or float(np.abs(worths).sum()) or 1.0
+        leads, variance, trials = [], 0.0, 0
+        for pairing in shared:
+            ours, theirs = challenger.outcomes[pairing], kept.outcomes[pairing]
+            leads.append((self._merit(ours, worths) - self._merit(theirs, worths)) / unit)
+            slope = 1 - math.tanh(fmean(each.lead for each in ours + theirs) / CLEAR_LEAD) ** 2
+            variance += (NOISE * max(slope, 0.2)) ** 2 * (1 / len(ours) + 1 / len(theirs))
+            trials += len(ours)
+        lead = sum(leads) / math.sqrt(variance)
+        heard = trials >= max(FEWEST_TRIALS, min(pairings, MOST_PAIRINGS_TRIED))
+        if heard and lead > self._caution:
+            self.kept, self.challenger = challenger, None
+            return True
+        if lead < (self._caution * trials / MOST_TRIALS if heard else -1.0):
+            self.challenger, self._caution = None, min(self._caution + CAUTION_STEP, MOST_CAUTION)
+        return False
+
+    def _merit(self, outcomes: Sequence[Outcome], worths: Floats) -> float:
+        """The fitness of the squad's average robot, but with the side's lead in place of its own."""
+        scores = np.mean([outcome.scores for outcome in outcomes], axis=(0, 1))
+        margin = fmean(math.tanh(outcome.lead / CLEAR_LEAD) for outcome in outcomes) * CLEAR_LEAD
+        scores[MEET] = margin * self._hit_points
+        return float(scores @ worths)
