@@ -1,4 +1,4 @@
-"""The window's speed: start-up, a training frame, a pause, flat out, and the worst frame of each action.
+"""The window's speed: start-up, a training frame, a pause, flat out, sparring, and each action's worst frame.
 
 It opens a real window; on a machine with no display, run it under `xvfb-run -s "-screen 0 1280x720x24"`.
 """
@@ -132,6 +132,35 @@ def training_actions(player: Stopwatch, robots: int) -> None:
     app.close(app.screens[1])
 
 
+def background_battles(player: Stopwatch) -> None:
+    """Every core is busy with battles meanwhile."""
+    app = player.app
+    app.push(training := TrainingScreen(app, app.library.team("rookies"), seed=0))
+    print("worst frame with battles in the background:")
+    player.worst("starting to scout", "Scout…", "veterans", "Scout")
+    training.clock.set_speed(4)
+    player.until(lambda: training.session.scout.curve, frames=60 * FRAME_RATE)
+    seconds, _, frames = play(app)
+    player.worst("scouting", lambda _: player.frames(SECONDS * FRAME_RATE))
+    scouting = frames / seconds
+    player.worst("starting to spar", "Spar…", "2,500", "Spar")
+    spells = app.top.spells
+    player.until(lambda: spells.fought, frames=60 * FRAME_RATE)
+    first = spells.fought
+    seconds, _, frames = play(app)
+    rate = (spells.fought - first) / seconds
+    player.worst("sparring", lambda _: player.frames(SECONDS * FRAME_RATE))
+    player.worst(
+        "a new style, and leaving",
+        lambda _: player.slide("Avoid fire", 1),
+        lambda _: player.frames(60),
+        "Done",
+    )
+    print(f"scouting: {scouting:.0f} frames a second (target 60)")
+    print(f"sparring: {frames / seconds:.0f} frames a second (target 60), and {rate:.0f} battles a second")
+    app.close(training)
+
+
 def other_actions(player: Stopwatch) -> None:
     app, esc = player.app, press("Esc")
     print("worst frame elsewhere:")
@@ -155,6 +184,7 @@ def actions() -> None:
     player.open(MainMenu(app))
     for robots in (50, 500):
         training_actions(player, robots)
+    background_battles(player)
     other_actions(player)
     app.shut_down()
 

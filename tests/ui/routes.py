@@ -101,6 +101,8 @@ ROUTES = [
     *((*TRAINING, tool) for tool in ("Wall", "Rover", "Rival", "Drive", "Inspect the best")),
     *((*TRAINING, button) for button in ("Advise", "Show", "Charts…", "Set goal…", "Menu", "Save")),
     (*TRAINING, "Scout…"),
+    (*TRAINING, "Spar…"),
+    (*TRAINING, "Spar…", "Spar"),
     (*TRAINING, "Scout…", "Scout", "Go back…"),
     (*TRAINING, "Load level…", "Dodge", "Load"),
     (*TRAINING, "Preferred distances and more…"),

@@ -30,7 +30,7 @@ _MODES = {
 
 
 class ArenaPicker:
-    """Offers the shipped arenas and every level that the player has saved, under one set of rules."""
+    """Offers the arenas of one set of rules."""
 
     def __init__(self, library: Library, rules: str, last: BattleChoices | None = None) -> None:
         last = last or BattleChoices()
@@ -50,13 +50,9 @@ class ArenaPicker:
     def set_rules(self, rules: str) -> None:
         if rules == self._rules:
             return
-        levels = [entry for entry in self._library.levels() if entry.problem or entry.rules == rules]
-        offered = [entry for entry in levels if entry.is_arena or not entry.shipped]
-        offered.sort(key=lambda entry: (not entry.shipped, entry.path.stem != rules_named(rules).arena))
-        if not offered:
-            raise NeroError(f'There is no arena with the "{rules}" rules.')
+        offered = arenas_on_offer(self._library, rules)
         self._choose(offered[0])
-        self._rules, self._rows = rules, [_row(entry) for entry in offered]
+        self._rules, self._rows = rules, [arena_row(entry) for entry in offered]
 
     def build(
         self, screen: Screen, box: Box, pickers: Sequence[SquadPicker] = (), players: Callable[[], int] = int
@@ -91,8 +87,7 @@ class ArenaPicker:
         LineUp(screen, inner, lambda: self.level, pickers, players)
 
     def _choose(self, entry: Entry) -> None:
-        level = self._library.level(entry.path)
-        self._chosen, self._arena = entry, replace(level, name=entry.name, enemies=(), flags=())
+        self._chosen, self._arena = entry, arena_of(self._library, entry)
         self.territory, self.ring_seconds = self.territory or None, None  # Territory is for every arena.
 
     def _set_mode(self, territory: bool) -> None:
@@ -111,7 +106,20 @@ def _adapted(level: Level, territory: bool | None, ring: int | None) -> Level:
     return level
 
 
-def _row(entry: Entry) -> Row[Entry]:
+def arenas_on_offer(library: Library, rules: str) -> list[Entry]:
+    """The shipped arenas, the usual one first, and every level that the player has saved."""
+    levels = [entry for entry in library.levels() if entry.problem or entry.rules == rules]
+    offered = [entry for entry in levels if entry.is_arena or not entry.shipped]
+    if not offered:
+        raise NeroError(f'There is no arena with the "{rules}" rules.')
+    return sorted(offered, key=lambda entry: (not entry.shipped, entry.path.stem != rules_named(rules).arena))
+
+
+def arena_of(library: Library, entry: Entry) -> Level:
+    return replace(library.level(entry.path), name=entry.name, enemies=(), flags=())
+
+
+def arena_row(entry: Entry) -> Row[Entry]:
     if entry.problem:
         return unreadable_row(entry, entry)
     return Row(entry, entry.name, "territory" * entry.is_territory if entry.shipped else "your level")

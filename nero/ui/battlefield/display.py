@@ -85,10 +85,10 @@ class BattleDisplay:
         self.frame, self.holdings, self.ring = moment.frame, moment.holdings, moment.ring
         self._seconds_left, self._blend = moment.seconds_left, blend
 
-    def build(self, screen: Screen, box: Box) -> Box:
+    def build(self, screen: Screen, box: Box, *, scoreboards: bool = True) -> Box:
         """Returns the field's box."""
         width = 196 if box.w > 1200 else 176
-        for team, cell in enumerate((box.cut_left(width), box.cut_right(width))):
+        for team, cell in enumerate((box.cut_left(width), box.cut_right(width)) if scoreboards else ()):
             self._build_scoreboard(screen, Panel(screen, cell).inner, team)
         if self.orders:
             self.orders.build(screen, box.cut_bottom(40))

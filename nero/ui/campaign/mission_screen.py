@@ -25,18 +25,11 @@ from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Action
 from nero.ui.settings import settings_command
-from nero.ui.training.editor import TOOLS
+from nero.ui.training.limits import LimitedScreen
 from nero.ui.training.menu import MenuDialog
-from nero.ui.training.screen import TrainingScreen
 
 _EXAM_SPEED = 8  # Times real time.
 _LONGEST_FRAME = 0.1  # Seconds.
-_BUTTONS = {
-    "field": [tool.capitalize() for tool in TOOLS if tool != "select"],
-    "milestone": ["Milestone"],
-    "advice": ["Advise"],
-    "showing": ["Show"],
-}
 
 
 def play_mission(app: App, campaign: Campaign, mission: Mission) -> None:
@@ -70,16 +63,12 @@ def _open(session: MissionSession) -> None:
     screen.brief()
 
 
-class MissionScreen(TrainingScreen):
+class MissionScreen(LimitedScreen):
     session: MissionSession
 
     def __init__(self, session: MissionSession) -> None:
-        super().__init__(session.app, session=session)
+        super().__init__(session)
         self.campaign, self.mission = session.campaign, session.mission
-        allows = self.mission.allows
-        self.withheld = frozenset(text for key in _BUTTONS if key not in allows for text in _BUTTONS[key])
-        self.may_change = frozenset(allows)
-        self.editor.locked = "field" not in allows
         self._stars_shown = self.campaign.stars(self.mission)
         self._guide = [] if self._stars_shown else list(self.mission.guide)
 

@@ -6,7 +6,7 @@ from nero.training.checkpoints import Checkpoint
 from nero.ui.kit import theme
 from nero.ui.kit.dialogs import Pick
 from nero.ui.kit.listbox import Row
-from nero.ui.kit.words import clock_text
+from nero.ui.kit.words import clock_text, strength_text
 from nero.ui.training.scouting import form_text
 from nero.ui.training.session import Session
 
@@ -35,7 +35,7 @@ def _row(session: Session, checkpoint: Checkpoint) -> Row[Checkpoint]:
         checkpoint.note,
     )
     weights = sliders_in_force(snapshot.level)
-    sliders = [f"{c.label} {weights[c.name] * 100:+.0f}" for c in COMPONENTS if weights[c.name]]
+    sliders = [f"{c.label} {strength_text(weights[c.name])}" for c in COMPONENTS if weights[c.name]]
     text, detail = " · ".join(filter(None, scores)), ", ".join(sliders)
     drill = snapshot.level.name or "Unnamed level"
     tip = "\n".join((text, drill, *sliders))

@@ -14,7 +14,7 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Canvas, Heading, Label, Panel
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel
 from nero.ui.kit.words import clock_text
 from nero.ui.training.charts import draw_scouting
 from nero.ui.training.session import Session
@@ -55,7 +55,7 @@ def form_text(form: Form) -> str:
     return f"wins {form.win_rate:.0%}, margin {form.margin:+.0%}"
 
 
-def scouting_panel(screen: Screen, box: Box, session: Session, scout: Scout) -> None:
+def scouting_panel(screen: Screen, box: Box, session: Session, scout: Scout, go_back: Action) -> None:
     inner = Panel(screen, box).box.inset(12, 6)
     side = inner.cut_right(104, 12)
 
@@ -71,7 +71,7 @@ def scouting_panel(screen: Screen, box: Box, session: Session, scout: Scout) -> 
         if not scout.best:
             return "The squad that does best against this opponent will be kept."
         return (
-            f"Return the team and its drill to the best moment so far: {form_text(scout.best_form)}, over "
+            f"Return to the best moment, and pause: {form_text(scout.best_form)}, over "
             f"{scout.best_form.battles} fresh battles. Ctrl+Z undoes it."
         )
 
@@ -88,7 +88,7 @@ def scouting_panel(screen: Screen, box: Box, session: Session, scout: Scout) -> 
         screen,
         side.cut_bottom(theme.BUTTON_HEIGHT).move(0, -2),
         "Back to best",
-        lambda: session.go_back(scout.best) if scout.best else None,
+        go_back,
         tip,
         enabled=lambda: scout.best is not None,
     )

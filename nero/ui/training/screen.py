@@ -84,7 +84,7 @@ class TrainingScreen(Workbench):
     def _build_charts(self, box: Box) -> None:
         progress_panel(self, box.cut_left(box.w // (3 if self.session.scout else 2) - 4), self.session)
         if self.session.scout:
-            scouting_panel(self, box, self.session, self.session.scout)
+            scouting_panel(self, box, self.session, self.session.scout, self.go_back_to_best)
         else:
             species_panel(self, box, self.session)
 
@@ -150,6 +150,8 @@ class TrainingScreen(Workbench):
     def notice(self) -> str:
         if self.session.missing:
             return self.session.waiting_text
+        if self.clock.paused and self.session.just_sparred:
+            return "The team has sparred. Save it or go to battle: more of this drill will change it again."
         return CONTROLS if self.driving else next(iter(_hints(self.session.level, self.may_change)), "")
 
     def _build_notice(self, field: Box) -> None:

@@ -1,5 +1,6 @@
 """One sitting with one team: its trainer, with undo, checkpoints and autosave around it."""
 
+import math
 import random
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -68,6 +69,16 @@ class Session:
 
     def team(self) -> Team:
         return self.trainer.team(self.name)
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the training time that the team may have."""
+        return math.inf
+
+    @property
+    def just_sparred(self) -> bool:
+        changes = self.trainer.history.changes
+        return bool(changes and changes[-1].sparring and changes[-1].seconds == self.trainer.seconds)
 
     @property
     def partners(self) -> dict[str, Team]:
@@ -141,6 +152,12 @@ class Session:
     def go_back(self, checkpoint: Checkpoint) -> None:
         self.act("going back", lambda: self.trainer.restore(checkpoint.snapshot))
         self.app.toast(f"Back at {clock_text(checkpoint.snapshot.trained_seconds)}. Ctrl+Z undoes it.")
+
+    def end_sparring(self) -> None:
+        spell = self.trainer.spell
+        self.trainer.end_sparring()
+        if spell and spell.battles:
+            self.checkpoints.keep("after sparring")
 
     def start_scouting(self, opponent: Team, arena: Level) -> None:
         pool = self.scout.pool if self.scout else open_pool()

@@ -12,9 +12,12 @@ from nero.ui.kit.buttons import Command
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import TickClock
 from nero.ui.kit.widgets import Action
+from nero.ui.sparring.screen import SparringScreen
+from nero.ui.sparring.setup import SparringDialog
+from nero.ui.sparring.spells import Spells
 from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
-from nero.ui.training.keeping import LeaveDialog
+from nero.ui.training.keeping import LeaveDialog, save_team
 from nero.ui.training.scouting import ScoutDialog
 from nero.ui.training.session import Session, start_session
 
@@ -37,7 +40,25 @@ class Workbench(Screen):
 
     def battle_commands(self) -> list[Command]:
         tip = "Choose an opponent, and watch your chances against it while you train."
-        return [("Scout…", tip, lambda: self.app.push(ScoutDialog(self.session)))]
+        return [
+            ("Scout…", tip, lambda: self.app.push(ScoutDialog(self.session))),
+            (
+                "Spar…",
+                "Evolve the team on real battles, against opponents of your choice.",
+                lambda: self.app.push(SparringDialog(self.session, self.spar)),
+            ),
+        ]
+
+    def spar(self, spells: Spells, battles: int) -> None:
+        """The drill waits afterwards, or it would at once breed away what sparring has taught."""
+        self.clock.paused = True
+        self.editor.select()
+        self.app.push(SparringScreen(spells, battles, lambda: save_team(self.session)))
+
+    def go_back_to_best(self) -> None:
+        if self.session.scout and self.session.scout.best:
+            self.session.go_back(self.session.scout.best)
+            self.clock.paused = True
 
     def inspect_best(self) -> None:
         trainer = self.session.trainer
