@@ -70,3 +70,16 @@ def test_a_limit_on_training_time_is_never_passed(driver, training, sparring, mo
     )
     driver.until(lambda: driver.sees("Too little training time"))
     assert 7 < training.session.trainer.trained_seconds <= 9
+
+
+def test_a_plan_spars_in_view_and_its_team_is_left_as_it_sparred(driver, training, tmp_path):
+    driver.app.library.save_level(Level(name="Pit", size=(50, 40), battle=BattleSetup(seconds=2)))
+    stage = '[[stages]]\nbattles = 5\nagainst = ["rookies"]\narenas = ["Pit"]\n'
+    (tmp_path / "spar.toml").write_text(f"format = 1\n{stage}")
+    driver.follow(("Menu", "Watch a plan…", "From a file…", "spar.toml"))
+    driver.press("Enter")
+    driver.frames(2)
+    assert driver.sees("sparring, battle 2 of 5, against rookies")
+    driver.until(lambda: driver.sees("The team has sparred"))
+    assert training.clock.paused
+    assert (training.session.trainer.seconds, training.session.plan) == (0, None)

@@ -35,7 +35,8 @@ class Sitting(Protocol):
 
     def team(self) -> Team: ...
 
-    def act(self, text: str, change: Callable[[], object]) -> None: ...
+    def act(self, text: str, change: Callable[[], object]) -> None:
+        """It ends any spell first."""
 
     def touch(self) -> None: ...
 
@@ -77,7 +78,6 @@ class Spells:
         self.changes.append(
             (self.fought, describe_edit(Level(rewards=terms.rewards), Level(rewards=rewards))[1])
         )
-        self.sitting.end_sparring()
         self._begin(replace(terms, rewards=rewards))
 
     def advance(self) -> None:

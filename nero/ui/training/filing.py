@@ -13,6 +13,7 @@ from nero.ui.kit.buttons import Command
 from nero.ui.kit.dialogs import Confirm
 from nero.ui.kit.listbox import Row
 from nero.ui.pickers import pick_level, pick_or_browse
+from nero.ui.pool import open_pool
 from nero.ui.saving import ask_and_save, ask_and_write
 from nero.ui.training.drill import move_to_level
 from nero.ui.training.session import Session
@@ -55,6 +56,8 @@ def watch_plan(screen: Workbench) -> None:
 
     def start(path: Path) -> None:
         run = PlanRun(with_seed(read_plan(path)), library=app.library)
+        if run.total_battles:
+            run.pool = open_pool()
         screen.switch_to(Session(app, run.trainer, app.library.free_team_name(run.plan.name), run))
         if run.plan.migration_note:
             app.toast(run.plan.migration_note)

@@ -16,6 +16,7 @@ from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Canvas, Hotkey, Label, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
+from nero.ui.sparring.ringside import Ringside
 from nero.ui.training import panels
 from nero.ui.training.advise import AdviceDialog
 from nero.ui.training.charts import progress_panel, species_panel
@@ -63,6 +64,7 @@ class TrainingScreen(Workbench):
     def begin(self, session: Session) -> None:
         super().begin(session)
         self._struggling = True  # Whether the team has done badly since its last fanfare.
+        self._ringside = Ringside()
 
     def build(self, area: Box) -> None:
         narrow = area.w < 1200
@@ -139,6 +141,9 @@ class TrainingScreen(Workbench):
         def goal() -> str:
             run = self.session.plan
             stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
+            if run and (spell := trainer.spell):
+                count = f"{len(spell.battles):,} of {run.plan.stages[run.stage].battles:,}"
+                return f"{stage}sparring, battle {count}, against {spell.terms.title}"
             return stage + describe_goal(trainer.level)
 
         tip = "How many of the team would pass an exam now. Brains that are still on trial are not counted."
@@ -209,7 +214,7 @@ class TrainingScreen(Workbench):
             super().dispatch(event)
 
     def handle(self, event: pygame.Event) -> None:
-        if not self.view.handle(event):
+        if not (self.session.trainer.spell or self.view.handle(event)):
             self.editor.handle(event)
 
     def covered(self) -> None:
@@ -229,6 +234,8 @@ class TrainingScreen(Workbench):
         if self.driving:
             self.driving.steer()
         self.clock.advance(seconds)
+        if spell := self.session.trainer.spell:
+            self._ringside.advance(spell, 0 if self.clock.paused else seconds)
         self.session.keep_safe()
         self.session.keep_scouting(self.clock.paused)
         pass_rate = self.session.trainer.pass_rate or 0
@@ -245,6 +252,9 @@ class TrainingScreen(Workbench):
 
     def draw(self, painter: Painter) -> None:
         trainer, surface, robot = self.session.trainer, painter.surface, self.editor.robot
+        if trainer.spell:
+            self._ringside.draw(surface, self.view.camera.viewport)
+            return
         frame, world = trainer.frame(), trainer.world
         self.app.sounds.hear(frame)
         self.view.driven = self.driving.robot if self.driving else None

@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nero.arena.chassis import Build
-from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level
 from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
@@ -102,13 +101,32 @@ class Session:
     def run(self, ticks: int) -> None:
         if self.missing:
             return
-        (self.plan or self.trainer).run(ticks)
-        if self.plan and self.plan.done:
-            self.plan = None
-            self.app.toast("The plan is finished. The team trains on in its last drill.")
-        self.checkpoints.advance(ticks / TICKS_PER_SECOND)
+        before = self.trainer.seconds
+        if self.plan:
+            self._follow_plan(self.plan, ticks)
+        else:
+            self.trainer.run(ticks)
+        if not self.trainer.spell:
+            self.checkpoints.advance(self.trainer.seconds - before)
         if not self._just_saved():
             self.touch()
+
+    def _follow_plan(self, plan: PlanRun, ticks: int) -> None:
+        try:
+            plan.run(ticks, wait=False)
+        except NeroError:  # Its workers were lost.
+            self._drop_plan()
+            raise
+        if plan.done:
+            self._drop_plan()
+            self.app.toast(
+                "The plan is finished." + " The team trains on in its last drill." * (not self.just_sparred)
+            )
+
+    def _drop_plan(self) -> None:
+        if self.plan:
+            close_pool(self.app, self.plan.pool)
+        self.plan = None
 
     def _just_saved(self) -> bool:
         """Training never stops for a save. As little of it as a crash would lose is not worth a question."""
@@ -138,10 +156,11 @@ class Session:
         self._record(text, change, None)
 
     def _record(self, text: str, change: Callable[[], object], level: Level | None) -> None:
+        self.end_sparring()
         before = self.checkpoints.present(f"before {text}")
         change()
         if self.plan:
-            self.plan = None
+            self._drop_plan()
             self.app.toast("You have taken over from the plan.")
         self.checkpoints.add(before)
         self.undos.append(Step(text, level or before.snapshot))
@@ -170,7 +189,7 @@ class Session:
 
     def keep_scouting(self, paused: bool) -> None:
         try:
-            if self.scout:
+            if self.scout and not self.trainer.spell:
                 self.scout.poll(paused)
         except NeroError as error:
             self.stop_scouting()
@@ -212,6 +231,7 @@ class Session:
 
     def close(self) -> None:
         self.stop_scouting()
+        self._drop_plan()
         self.keep_safe(at_once=True)
         self.autosave.close()
         if self.trainer.history.samples:

@@ -35,8 +35,14 @@ class Workbench(Screen):
 
     def begin(self, session: Session) -> None:
         self.session, self.view = session, FieldView()
-        self.editor, self.clock = Editor(session, self.view), TickClock(session.run)
+        self.editor, self.clock = Editor(session, self.view), TickClock(self._run)
         self.driving: Driving | None = None
+
+    def _run(self, ticks: int) -> None:
+        planned = self.session.plan
+        self.session.run(ticks)
+        if planned and not self.session.plan and self.session.just_sparred:
+            self.clock.paused = True  # As after any sparring.
 
     def battle_commands(self) -> list[Command]:
         tip = "Choose an opponent, and watch your chances against it while you train."
