@@ -80,7 +80,7 @@ class Study:
         aimed, hits = shots & self._aimed, shots & self._hit
         fallen = self._active[:-1, own] & ~self._active[1:, own]
         places, unhit = self._places[1:, own][fallen], self._replay.track("hurt_age")[1:, own][fallen] > 0
-        times = (float(mask[:, own].sum()) * SAMPLE_SECONDS for mask in self._times)
+        alive, engaged, idle, stuck = (float(mask[:, own].sum()) * SAMPLE_SECONDS for mask in self._times)
         return Conduct(
             1,
             int(bool(first)),
@@ -90,7 +90,10 @@ class Study:
             int(hits.sum()),
             tuple(np.bincount(self._band[aimed], minlength=len(BANDS)).tolist()),
             tuple(np.bincount(self._band[hits], minlength=len(BANDS)).tolist()),
-            *times,
+            alive,
+            engaged,
+            idle,
+            stuck,
             tuple(
                 Fall((at.real, at.imag), ring)
                 for at, ring in zip(places.tolist(), unhit.tolist(), strict=True)

@@ -1,12 +1,14 @@
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
-from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
+from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series, round_match
+from nero.battle.replay import record, write_replay
 from nero.cli.arena import arena_options, chosen_arena
-from nero.cli.options import json_option, seed_option, workers_option
+from nero.cli.options import PATH, check_outputs, json_option, seed_option, workers_option
 from nero.cli.output import counted, progress, report
-from nero.files.library import Library
+from nero.files.library import LEVELS, TEAMS, Library
 
 
 @click.command("battle")
@@ -16,6 +18,7 @@ from nero.files.library import Library
 @click.option(
     "--rounds", type=click.IntRange(1, MAX_ROUNDS), default=1, metavar="N", help="Battles to fight."
 )
+@click.option("--replay", type=PATH, metavar="FILE", help="Save the first battle, for `nero replay`.")
 @seed_option
 @workers_option
 @json_option
@@ -25,6 +28,7 @@ def command(
     level_ref: str | None,
     territory: bool,
     rounds: int,
+    replay: Path | None,
     seed: int,
     workers: int | None,
     as_json: bool,
@@ -34,6 +38,12 @@ def command(
     teams = library.team(first_ref), library.team(second_ref)
     level = chosen_arena(level_ref, territory, [team.rules for team in teams])
     result = SeriesResult((0, 0), (0, 0), 0)
+    if replay:
+        inputs = [library.locate(TEAMS, ref) for ref in (first_ref, second_ref)]
+        check_outputs([replay], [*inputs, level_ref and library.locate(LEVELS, level_ref)])
+        recording = record(match := round_match(teams, level, seed, 0))
+        match.finish()
+        write_replay(recording, replay)
 
     def count(so_far: SeriesResult) -> None:
         nonlocal result
@@ -51,5 +61,7 @@ def command(
                 *([f"Stopped after {fought:,} of {rounds:,} battles."] if fought < rounds else []),
                 *(f"{t.name}: {counted(wins, 'win')}" for t, wins in zip(teams, result.wins, strict=True)),
                 f"Draws: {result.draws}",
+                *([f"Ran to the time limit: {result.timeouts}"] if result.timeouts else []),
                 f"Wins by starting side: {result.wins_by_side[0]} and {result.wins_by_side[1]}",
+                *([f"Replay: {replay}"] if replay else []),
             )

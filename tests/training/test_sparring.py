@@ -146,7 +146,7 @@ def contest_between(kept_lead, challenger_lead, seed):
         contender, pairing = contest.book(ONLY)
         lead = dice.normal(challenger_lead if contender is challenger else kept_lead, 0.13)
         contender.outcomes[pairing].append(Outcome(Form(1), lead, 1.0, np.zeros((1, COMPONENT_COUNT))))
-        contest.decide(1, WORTHS)
+        contest.decide(1, 1000, WORTHS)
     return contest.kept is challenger
 
 

@@ -17,6 +17,7 @@ from nero.training.sparring.bouts import Outcome
 CLEAR_LEAD = 0.4  # Beyond about this, winning by more counts for less and less.
 NOISE = 0.13  # The deviation of a lead, between battles of the same two squads.
 FEWEST_TRIALS, MOST_PAIRINGS_TRIED, MOST_TRIALS = 2, 12, 40
+BATTLES_PER_TRIAL = 25  # Of the spell so far, for each trial that one challenger may have.
 CAUTION_STEP, MOST_CAUTION = 0.5, 2.0  # In standard errors.
 
 
@@ -53,37 +54,36 @@ class Contest:
         contender.booked[pairing] += 1
         return contender, pairing
 
-    def decide(self, pairings: int, worths: Floats) -> bool:
+    def decide(self, pairings: int, battles: int, worths: Floats) -> bool:
         """After each trial. True if the challenger is now the kept squad; it is None if it was dismissed.
 
-        `worths` turn raw scores into fitness.
+        `worths` turn raw scores into fitness. Early in the `battles`, a better challenger is soon bred, so
+        none is given long.
         """
         kept, challenger = self.kept, self.challenger
-        shared = (
-            [pairing for pairing in challenger.outcomes if pairing in kept.outcomes] if challenger else []
-        )
+        shared = [each for each in challenger.outcomes if each in kept.outcomes] if challenger else []
         if challenger is None or not shared:
             return False
         unit = abs(worths[MEET]) * self._hit_points or float(np.abs(worths).sum()) or 1.0
-        leads, variance, trials = [], 0.0, 0
+        gap, variance, trials = 0.0, 0.0, 0
         for pairing in shared:
             ours, theirs = challenger.outcomes[pairing], kept.outcomes[pairing]
-            leads.append((self._merit(ours, worths) - self._merit(theirs, worths)) / unit)
-            slope = 1 - math.tanh(fmean(each.lead for each in ours + theirs) / CLEAR_LEAD) ** 2
+            gap += (self._merit(ours, worths) - self._merit(theirs, worths)) / unit
+            slope = 1 - math.tanh(max(fmean(each.lead for each in ours + theirs), 0) / CLEAR_LEAD) ** 2
             variance += (NOISE * max(slope, 0.2)) ** 2 * (1 / len(ours) + 1 / len(theirs))
             trials += len(ours)
-        lead = sum(leads) / math.sqrt(variance)
-        heard = trials >= max(FEWEST_TRIALS, min(pairings, MOST_PAIRINGS_TRIED))
-        if heard and lead > self._caution:
+        errors, fewest = gap / math.sqrt(variance), max(FEWEST_TRIALS, min(pairings, MOST_PAIRINGS_TRIED))
+        if trials >= fewest and errors > self._caution:
             self.kept, self.challenger = challenger, None
             return True
-        if lead < (self._caution * trials / MOST_TRIALS if heard else -1.0):
+        most = min(max(battles // BATTLES_PER_TRIAL, fewest), MOST_TRIALS)
+        if errors <= (self._caution * trials / most if trials >= fewest else -1.0):
             self.challenger, self._caution = None, min(self._caution + CAUTION_STEP, MOST_CAUTION)
         return False
 
     def _merit(self, outcomes: Sequence[Outcome], worths: Floats) -> float:
         """The fitness of the squad's average robot, but with the side's lead in place of its own."""
         scores = np.mean([outcome.scores for outcome in outcomes], axis=(0, 1))
-        margin = fmean(math.tanh(outcome.lead / CLEAR_LEAD) for outcome in outcomes) * CLEAR_LEAD
-        scores[MEET] = margin * self._hit_points
+        leads = np.array([outcome.lead for outcome in outcomes])
+        scores[MEET] = np.minimum(leads, np.tanh(leads / CLEAR_LEAD) * CLEAR_LEAD).mean() * self._hit_points
         return float(scores @ worths)

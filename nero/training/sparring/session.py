@@ -160,7 +160,7 @@ class Sparring:
             return
         self.battles.append(battle._replace(role="kept" if contender is contest.kept else "challenger"))
         contender.outcomes[booking.pairing].append(outcome)
-        if contest.decide(len(self._fixtures.pairings), self._learner.worths):
+        if contest.decide(len(self._fixtures.pairings), len(self.battles), self._learner.worths):
             self.promotions.append(len(self.battles))
             self._meet_self()
 
