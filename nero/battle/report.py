@@ -1,4 +1,4 @@
-"""A best-of-N series played one match at a time, and what its figures say about each team."""
+"""A best-of-N series played one match at a time, and each team's figures in it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.battle.match import Match, Result, round_match
-
-_WORSE_AIM = 0.9  # Of the enemy's accuracy.
 
 
 @dataclass(frozen=True)
@@ -27,11 +25,6 @@ class Tally:
     @property
     def accuracy(self) -> float:
         return self.hits / max(self.shots, 1)
-
-    @property
-    def margin(self) -> float:
-        """Hits scored less hits taken, per robot."""
-        return (self.hits - self.hits_taken) / self.robots
 
 
 class Report:
@@ -73,18 +66,6 @@ class Report:
     def total(self, team: int) -> Tally:
         return sum(self.platoons[team].values(), Tally())
 
-    def advice(self, team: int) -> str:
-        text = what_to_train(self.total(team), self.total(1 - team), walls=bool(self.level.walls))
-        if self.level.control_points and self.leader != team:
-            text = (
-                "They held too few points. Train Approach flag, so that they follow orders, with Hit target."
-            )
-        platoons = self.platoons[team]
-        worst, *others = sorted(platoons, key=lambda name: platoons[name].margin)
-        if others and platoons[others[-1]].margin > platoons[worst].margin:
-            text += f" Robot for robot, {others[-1]} did best and {worst} worst."
-        return text
-
 
 class Series(Report):
     """Plays the rounds that it reports. The teams swap sides after each."""
@@ -104,17 +85,3 @@ class Series(Report):
     def record(self, match: Match) -> None:
         """Count the match that `next_match` gave, first playing whatever is left of it."""
         self.count(match.finish(), [squad.origins for squad in match.squads], match.counts, self.swapped)
-
-
-def what_to_train(own: Tally, enemy: Tally, *, walls: bool) -> str:
-    """The first weakness that the figures show, and the drill for it."""
-    if own.shots < own.robots:
-        return "They hardly fired. Train Hit target against a target near the factory."
-    if own.hits + own.hits_taken < own.robots:
-        drill = "with walls in the way" if walls else "with the enemy far from the factory"
-        return f"They seldom met the enemy. Train Approach enemy {drill}."
-    if own.hits > own.hits_taken:
-        return "They scored more hits than they took. Try a stronger opponent."
-    if own.accuracy < _WORSE_AIM * enemy.accuracy:
-        return "Their aim was worse than the enemy’s. Train Hit target against a moving rover."
-    return "They aimed well enough but took too many hits. Train Avoid fire against a turret."

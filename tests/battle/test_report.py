@@ -1,9 +1,7 @@
-import pytest
-
 from nero.arena.level import BattleSetup, Level
 from nero.arena.team import Team
 from nero.battle.match import play_series
-from nero.battle.report import Series, Tally, what_to_train
+from nero.battle.report import Series
 from nero.battle.squad import pick_squad
 from nero.evolution.genome import make_genome
 from nero.files.library import Library
@@ -25,7 +23,6 @@ def test_figures_follow_a_team_from_side_to_side_and_a_decided_series_stops():
     statues, chargers = series.total(0), series.total(1)
     assert (statues.robots, statues.shots) == (60, 0)
     assert chargers.hits == statues.hits_taken >= 5 * (60 - statues.survivors) > 0
-    assert "hardly fired" in series.advice(0)
 
 
 def test_a_series_is_the_one_that_the_command_line_plays():
@@ -44,19 +41,3 @@ def test_a_mixed_squad_is_reported_by_source_team():
     series = played((mix, STATUES), 1)
     statues, chargers = series.platoons[0].values()
     assert (statues.robots, statues.hits, chargers.robots) == (5, 0, 15)
-    assert series.advice(0).endswith("did best and Statues worst.")
-
-
-@pytest.mark.parametrize(
-    ("shots", "hits", "taken", "expected"),
-    [
-        (5, 0, 100, "hardly fired"),
-        (900, 3, 4, "Approach enemy with walls"),
-        (200, 100, 60, "stronger opponent"),
-        (400, 40, 100, "Hit target against a moving rover"),
-        (80, 40, 100, "Avoid fire"),
-    ],
-)
-def test_advice_names_the_weakness(shots, hits, taken, expected):
-    enemy = Tally(20, 10, shots=2 * taken, hits=taken, hits_taken=hits)
-    assert expected in what_to_train(Tally(20, 0, shots, hits, taken), enemy, walls=True)

@@ -107,6 +107,7 @@ def test_a_battle_mission_shows_the_figure_that_it_judges(driver):
     battle = driver.screen
     for side, standing in ((0, (7, 0)), (1, (0, 12))):
         battle.series.count(Result(side, standing, 1), [["a"], ["b"]], [[1] * 4] * 2, swapped=bool(side))
+    battle._battles.append((battle.replay, 0))
     battle.show_result()
     driver.frames()
     assert driver.sees(f"10 on average, from rounds of 7, 12. This mission needs {mission.stars[0]}.")

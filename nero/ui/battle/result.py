@@ -1,9 +1,13 @@
-"""The report after each round: who won, each platoon's figures, and what to train next."""
+"""The report after each round: who won, each platoon's figures, and the debrief."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
+from nero.battle.debrief import Debrief, debrief
+from nero.battle.replay import Replay
 from nero.battle.report import Report, Tally
 from nero.ui.app import App
+from nero.ui.battle.debrief import HEIGHT, build_debrief
 from nero.ui.battlefield.display import side_header
 from nero.ui.field.art import SIDE_NAMES
 from nero.ui.kit import theme
@@ -11,45 +15,53 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Action, Canvas, Heading, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Label, Section
 from nero.ui.kit.words import counted
 
 _COLUMNS = ("Survived", "Hits", "Accuracy", "Taken")
-_ROW_HEIGHT = 24
-_MAX_PLATOONS = 7  # Rows. Any more share the last.
+_YOU = "You, driving"
+_ROW_HEIGHT = 21
+_MAX_PLATOONS = 6  # Rows. Any more share the last.
 
 
 class ResultDialog(Dialog):
     """Esc closes it for a look at the field."""
 
+    app: App
+
     def __init__(
         self,
         app: App,
         report: Report,
+        battles: Sequence[tuple[Replay, int]],
         leave: Action,
         replay: Action,
         go_on: Action | None,
+        *,
         skip_rest: Action | None = None,
+        drill: Callable[[Debrief], object] | None = None,
         note: str = "",
         own: Tally | None = None,
     ) -> None:
+        """`battles` are the rounds, each with blue's side. `own` is of the robots that the player drove."""
         title, text = _verdict(report)
-        super().__init__(app, title, f"{text}\n{note}".strip())
+        super().__init__(app, title, f"{text} {note}".strip())
         self._report, self._leave, self._replay = report, leave, replay
-        self._go_on, self._skip_rest = go_on, skip_rest
-        self._own = own  # Of the robots that the player drove.
+        self._go_on, self._skip_rest, self._drill, self._own = go_on, skip_rest, drill, own
+        self.debrief: Debrief | None = None
+        app.in_background(partial(debrief, tuple(battles)), partial(setattr, self, "debrief"))
 
     def build(self, area: Box) -> None:
         report = self._report
         tables = [self._table(team) for team in range(2)]
         height = _ROW_HEIGHT * (1 + max(map(len, tables)))
-        for team, box in enumerate(self.frame(860, height + 170).columns(2, 36)):
+        body = self.frame(930, height + 64 + HEIGHT)
+        for team, box in enumerate(body.cut_top(height + 50, 14).columns(2, 36)):
             heading = f"{counted(report.wins[team], 'round')} won" if report.rounds > 1 else SIDE_NAMES[team]
             side_header(self, box, team, heading, report.names[team])
             tip = "Totals over the rounds played, by the team that each robot came from."
-            Canvas(self, box.cut_top(height, 14), partial(_draw_table, tables[team]), tip=tip)
-            Heading(self, box.cut_top(20, 2), "What to train next")
-            Paragraph(self, box, report.advice(team), theme.TEXT)
+            Canvas(self, box, partial(_draw_table, tables[team]), tip=tip)
+        Section(self, lambda: self.debrief is None, lambda: self._build_debrief(Box(body)))
         if self._go_on:
             go_on = partial(self.finish, self._go_on)
             if report.over:
@@ -65,6 +77,13 @@ class ResultDialog(Dialog):
         tip = "Watch this battle again, save it, or export a clip."
         Button(self, self.footer.cut_left(92), "Replay", self._replay, tip, key="R")
 
+    def _build_debrief(self, box: Box) -> None:
+        if self.debrief is None:
+            Label(self, box, "Studying the battle…", theme.MUTED, align="centre")
+        else:
+            drill = partial(self._drill, self.debrief) if self._drill else None
+            build_debrief(self, box, self.debrief, self._report.leader == 0, drill)
+
     def _table(self, team: int) -> list[tuple[str, Tally]]:
         rows = list(self._report.platoons[team].items())
         if len(rows) > _MAX_PLATOONS:
@@ -73,7 +92,7 @@ class ResultDialog(Dialog):
         if len(rows) > 1:
             rows.append(("All", self._report.total(team)))
         if team == 0 and self._own and self._own.robots:
-            rows.append(("You, driving", self._own))
+            rows.append((_YOU, self._own))
         return rows
 
 
@@ -103,6 +122,7 @@ def _verdict(report: Report) -> tuple[str, str]:
 
 
 def _draw_table(rows: list[tuple[str, Tally]], painter: Painter, box: Box) -> None:
+    total = len(rows) - (rows[-1][0] == _YOU)
     lines = [("From", *_COLUMNS)] + [
         (name, f"{t.survivors} / {t.robots}", str(t.hits), f"{t.accuracy:.0%}", str(t.hits_taken))
         for name, t in rows
@@ -112,7 +132,7 @@ def _draw_table(rows: list[tuple[str, Tally]], painter: Painter, box: Box) -> No
         if index % 2:
             painter.box(row, theme.RAISED, 4)
         row = row.inset(8, 0)
-        style = (theme.TEXT, 13, index == len(rows) > 1) if index else (theme.MUTED, 12, False)
+        style = (theme.TEXT, 13, index == total > 1) if index else (theme.MUTED, 12, False)
         for text, width in zip(cells[::-1], (44, 60, 40, 66), strict=True):
             painter.text(row.cut_right(width), text, *style, align="right")
         painter.text(row, name, *style)

@@ -1,5 +1,6 @@
 """A series of battles, watched live, with or without the player driving a robot."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -7,7 +8,8 @@ import numpy as np
 import pygame
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.battle.replay import record
+from nero.battle.debrief import Debrief
+from nero.battle.replay import Replay, record
 from nero.battle.report import Series, Tally
 from nero.files.preferences import Role
 from nero.ui.app import App
@@ -26,15 +28,17 @@ from nero.ui.replay.screen import ReplayScreen
 from nero.ui.replay.shelf import keep_recent
 
 Skip: TypeAlias = Literal["round", "series"]
+Coach: TypeAlias = Callable[[Series, Role, Debrief], object]  # Takes blue to the drill of a debrief.
 
 
 class BattleScreen(Screen):
     app: App
     gestures = (*GESTURES, ("W A S D, Space", "Drive and fire, while you have a robot."))
 
-    def __init__(self, app: App, series: Series, role: Role = "watch") -> None:
+    def __init__(self, app: App, series: Series, role: Role = "watch", coach: Coach | None = None) -> None:
         super().__init__(app)
-        self.series = series
+        self.series, self._coach = series, coach
+        self._battles: list[tuple[Replay, int]] = []  # Of this series, each with blue's side.
         self.clock = TickClock(lambda ticks: self.match.run(ticks))
         self.pilot = Pilot()
         self.role, self._driving = role, role == "drive"
@@ -151,6 +155,7 @@ class BattleScreen(Screen):
     def _count_round(self) -> None:
         if self.series.played < self._round:
             self._hand_back()
+            self._battles.append((self.replay, int(self.series.swapped)))
             self.series.record(self.match)
             keep_recent(self.app, self.replay)
             if self.skipping != "series" or self.series.over:
@@ -159,10 +164,18 @@ class BattleScreen(Screen):
     def show_result(self) -> None:
         self._count_round()
         self.skipping, self._skip_clock.paused, self._aftermath = None, True, AFTERMATH_TICKS
-        skip_rest, note = partial(self._skip, "series"), self.result_note()
         self.app.push(
             ResultDialog(
-                self.app, self.series, self.close, self._watch, self._go_on, skip_rest, note, self.own
+                self.app,
+                self.series,
+                self._battles,
+                self.close,
+                self._watch,
+                self._go_on,
+                skip_rest=partial(self._skip, "series"),
+                drill=partial(self._coach, self.series, self.role) if self._coach else None,
+                note=self.result_note(),
+                own=self.own,
             )
         )
 
@@ -195,7 +208,7 @@ class BattleScreen(Screen):
         """The next round, or a rematch."""
         if (old := self.series).over:
             self.series = Series(old.teams, old.level, old.rounds, old.seed + 1)
-            self.own = Tally()
+            self.own, self._battles = Tally(), []
         self._start_round()
         self.rebuild()
 

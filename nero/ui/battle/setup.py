@@ -12,7 +12,7 @@ from nero.ui.app import App
 from nero.ui.battle.arenas import ArenaPicker
 from nero.ui.battle.choices import last_choices, remember, with_fixture
 from nero.ui.battle.picker import SquadPicker
-from nero.ui.battle.screen import BattleScreen
+from nero.ui.battle.screen import BattleScreen, Coach
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.screen import Screen
@@ -33,8 +33,9 @@ _ROLES: dict[Role, tuple[str, str]] = {
 class BattleSetupScreen(Screen):
     app: App
 
-    def __init__(self, app: App, team: Team | Path | None = None) -> None:
+    def __init__(self, app: App, team: Team | Path | None = None, coach: Coach | None = None) -> None:
         super().__init__(app)
+        self._coach = coach
         self._last = last = last_choices(app)
         blue = SquadPicker(app, 0, team, self._match_rules, name=last.team)
         if last.posts.keys() & set(blue.team.origins or [blue.team.name]):
@@ -92,4 +93,4 @@ class BattleSetupScreen(Screen):
         series = Series(teams, self.arenas.level, self.rounds, secrets.randbelow(1_000_000))
         self._last = self._choices()
         remember(self.app, self._last)
-        self.app.push(BattleScreen(self.app, series, self.role))
+        self.app.push(BattleScreen(self.app, series, self.role, self._coach))

@@ -124,6 +124,7 @@ class MixSquad(Dialog):
         self._size = rules_named(session.level.rules).squad_size
         self._winners = {mission.name: mission for mission in session.campaign.winners(session.mission)}
         self._counts = {_IN_TRAINING: self._size if platoons == 1 else 0} | dict.fromkeys(self._winners, 0)
+        self._counts = dict(session.squad) or self._counts
 
     def build(self, area: Box) -> None:
         rows = -(-len(self._counts) // _SQUAD_COLUMNS)
@@ -164,6 +165,7 @@ class MixSquad(Dialog):
 
     def _accept(self) -> None:
         session, counts = self._session, self._chosen()
+        session.squad = self._counts
         teams = {
             name: session.campaign.winner(self._winners[name]) if name in self._winners else session.team()
             for name in counts

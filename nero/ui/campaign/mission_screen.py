@@ -14,7 +14,7 @@ from nero.campaign.mission import GuideStep, Mission
 from nero.campaign.progress import Campaign
 from nero.files.disk import is_file
 from nero.ui.app import App
-from nero.ui.battle.screen import BattleScreen
+from nero.ui.battle.screen import BattleScreen, Coach
 from nero.ui.campaign import panels
 from nero.ui.campaign.dialogs import Briefing, MixSquad, StartOver, Victory, WhichTeam
 from nero.ui.campaign.session import MissionSession
@@ -174,7 +174,11 @@ class MissionScreen(LimitedScreen):
 
         def fight(squad: Team) -> None:
             series = start_series(battle, squad, random.randrange(1_000_000), app.library)
-            app.push(MissionBattle(self.session, series))
+            app.push(
+                MissionBattle(
+                    self.session, series, self.take_drill if "field" in self.mission.allows else None
+                )
+            )
 
         if "squad" in self.mission.allows:
             app.push(MixSquad(self.session, battle.platoons, fight))
@@ -185,8 +189,8 @@ class MissionScreen(LimitedScreen):
 class MissionBattle(BattleScreen):
     app: App
 
-    def __init__(self, session: MissionSession, series: Series) -> None:
-        super().__init__(session.app, series)
+    def __init__(self, session: MissionSession, series: Series, coach: Coach | None) -> None:
+        super().__init__(session.app, series, coach=coach)
         self._session = session
 
     def show_result(self) -> None:

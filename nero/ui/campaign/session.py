@@ -24,6 +24,7 @@ class MissionSession(LimitedSession):
         self.campaign, self.mission = campaign, mission
         self.last_exam: Sitting | None = None  # The latest that is over.
         self.sitting = self._new_sitting() if mission.exams else None
+        self.squad: dict[str, int] = {}  # The robots that each team sent to the last battle.
         self._best_stars = 0  # Since the mission was opened.
 
     def examine(self, ticks: int) -> None:

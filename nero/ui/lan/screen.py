@@ -129,7 +129,9 @@ class NetworkBattleScreen(Screen):
                 end.result, [side.origins for side in briefing.sides], end.counts, self.display.swapped
             )
             again = seat.start if isinstance(seat, Host) and seat.opponent is not None else None
-            self.app.push(ResultDialog(self.app, report, self._leave, self._watch, again))
+            self.app.push(
+                ResultDialog(self.app, report, [(self.replay, seat.side)], self._leave, self._watch, again)
+            )
 
     def _watch(self) -> None:
         self.app.push(ReplayScreen(self.app, self.replay, swapped=self.display.swapped))

@@ -1,26 +1,31 @@
 """The training screen: the field in the middle, rewards and tools at the left, details at the right."""
 
 import functools
+from pathlib import Path
 
 import pygame
 
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.battle.debrief import Debrief
+from nero.battle.report import Series
+from nero.files.preferences import Role
 from nero.scoring.hints import EVERYTHING, hints
 from nero.ui.app import App
+from nero.ui.battle.screen import BattleScreen
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.field.senses import draw_senses
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Canvas, Hotkey, Label, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Hotkey, Panel, Paragraph, Section
 from nero.ui.pilot import CONTROLS
 from nero.ui.sparring.ringside import Ringside
 from nero.ui.training import panels
 from nero.ui.training.advise import AdviceDialog
+from nero.ui.training.banner import banner
 from nero.ui.training.charts import progress_panel, species_panel
-from nero.ui.training.goal import describe_goal
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.menu import training_menu
 from nero.ui.training.properties import Properties
@@ -76,7 +81,8 @@ class TrainingScreen(Workbench):
         panels.history_buttons(self, details.cut_bottom(theme.BUTTON_HEIGHT))
         charts = area.cut_bottom(96)
         Section(self, lambda: self.session.scout, lambda: self._build_charts(Box(charts)))
-        self.build_banner(area.cut_top(36))
+        strip = area.cut_top(36)
+        Section(self, lambda: self.defeat, lambda: self.build_banner(Box(strip)))
         self.view.camera.viewport = area.pixels(self.app.scale)
         Section(self, self.notice, lambda: self._build_notice(Box(area)))
         Section(self, self._subject, lambda: self._build_details(Box(details)))
@@ -92,7 +98,15 @@ class TrainingScreen(Workbench):
 
     def main_button(self, box: Box) -> None:
         def to_battle() -> None:
-            self.app.push(BattleSetupScreen(self.app, self.session.team()))
+            team = self.session.team()
+
+            def coach(series: Series, role: Role, debrief: Debrief) -> None:
+                in_hand = series.teams[0].brains is team.brains
+                (self.take_drill if in_hand else functools.partial(_drill_another, self.app))(
+                    series, role, debrief
+                )
+
+            self.app.push(BattleSetupScreen(self.app, team, coach))
 
         tip = "Send the best of this team into battle. Training waits until you come back."
         Button(self, box, "To battle", to_battle, tip, style="primary")
@@ -128,29 +142,7 @@ class TrainingScreen(Workbench):
 
     def build_banner(self, box: Box) -> None:
         """The strip above the field, which shows how the team is doing."""
-        trainer = self.session.trainer
-        row = Panel(self, box).box.inset(theme.PADDING, 0)
-
-        def count() -> str:
-            return "" if trainer.passing is None else f"{trainer.passing} / {trainer.population_size}"
-
-        def draw_bar(painter: Painter, bar: Box) -> None:
-            if trainer.pass_rate is not None:
-                painter.bar(bar.middle(bar.w, 6), trainer.pass_rate)
-
-        def goal() -> str:
-            run = self.session.plan
-            stage = f"Stage {run.stage + 1} of {len(run.levels)}: " if run else ""
-            if run and (spell := trainer.spell):
-                count = f"{len(spell.battles):,} of {run.plan.stages[run.stage].battles:,}"
-                return f"{stage}sparring, battle {count}, against {spell.terms.title}"
-            return stage + describe_goal(trainer.level)
-
-        tip = "How many of the team would pass an exam now. Brains that are still on trial are not counted."
-        widest = self.app.painter.text_width(" / ".join([str(trainer.population_size)] * 2), bold=True)
-        Label(self, row.cut_right(widest + theme.GAP), count, theme.GOOD, bold=True, align="right", tip=tip)
-        Canvas(self, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
-        Label(self, row, goal, bold=True, tip=goal)
+        banner(self, box)
 
     def notice(self) -> str:
         if self.session.missing:
@@ -267,3 +259,16 @@ class TrainingScreen(Workbench):
             painter.text(Box(x - 20, y - 36, 40, 16), "YOU", theme.WARNING, 11, bold=True, align="centre")
             surface.set_clip(None)
         self.editor.draw(surface, show_tool=self.app.top is self and not self.pointer_on_widget)
+
+
+def battle_setup(app: App, team: Path | None = None) -> BattleSetupScreen:
+    """For battles that do not start from training, but whose debriefs lead there."""
+    return BattleSetupScreen(app, team, functools.partial(_drill_another, app))
+
+
+def _drill_another(app: App, series: Series, role: Role, debrief: Debrief) -> None:
+    """A sitting of its own, so that any team which is already in training stays as it is."""
+    screen = TrainingScreen(app, series.teams[0])
+    app.close(next(each for each in reversed(app.screens) if isinstance(each, BattleScreen)))
+    app.push(screen)
+    screen.take_drill(series, role, debrief)

@@ -1,12 +1,19 @@
 """What the training screen's panels and menus work on: a session, its field and its clock."""
 
+import dataclasses
+import secrets
 from itertools import islice
 
 from nero.arena.chassis import Build
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.battle.debrief import Debrief
+from nero.battle.report import Series
 from nero.evolution.settings import Settings
+from nero.files.preferences import Role
+from nero.training.sparring.terms import by_name
 from nero.ui.app import App
+from nero.ui.battle.screen import BattleScreen
 from nero.ui.field.view import FieldView
 from nero.ui.kit.buttons import Command
 from nero.ui.kit.screen import Screen
@@ -37,6 +44,7 @@ class Workbench(Screen):
         self.session, self.view = session, FieldView()
         self.editor, self.clock = Editor(session, self.view), TickClock(self._run)
         self.driving: Driving | None = None
+        self.defeat: tuple[Series, Role] | None = None  # The battle that the team was last drilled for.
 
     def _run(self, ticks: int) -> None:
         planned = self.session.plan
@@ -54,6 +62,25 @@ class Workbench(Screen):
                 lambda: self.app.push(SparringDialog(self.session, self.spar)),
             ),
         ]
+
+    def take_drill(self, series: Series, role: Role, debrief: Debrief) -> None:
+        """Come back from a battle to the drill that its debrief suggests, and scout for the rematch."""
+        session, ((name, opponent),) = self.session, by_name(series.teams[1:]).items()
+        session.trainer.sparring[name] = opponent
+        session.edit(debrief.drill(name))
+        session.start_scouting(opponent, series.level)
+        while self.app.top and self.app.top is not self:
+            self.app.top.close()
+        self.editor.select()
+        self.defeat, self.clock.paused = (series, role), False
+        self.app.toast(f"The team now learns to {debrief.cause.lesson}. The chart shows its chances.")
+
+    def rematch(self) -> None:
+        assert self.defeat is not None
+        old, role = self.defeat
+        team = dataclasses.replace(self.session.team(), deployment=old.teams[0].deployment)
+        series = Series((team, old.teams[1]), old.level, old.rounds, secrets.randbelow(1_000_000))
+        self.app.push(BattleScreen(self.app, series, role, self.take_drill))
 
     def spar(self, spells: Spells, battles: int) -> None:
         """The drill waits afterwards, or it would at once breed away what sparring has taught."""
