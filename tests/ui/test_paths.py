@@ -14,6 +14,7 @@ def test_every_route_shows_the_second_time_what_it_showed_the_first(driver, tmp_
     app = driver.app
     driver.open(MainMenu(app))
     monkeypatch.setattr("secrets.randbelow", lambda limit: 1)
+    monkeypatch.setattr("time.strftime", lambda *_: "noon")  # A minute may pass between the visits.
     routes = [route for route in ROUTES if route and not {load, "Start", "Host", "Join"} & set(route)]
 
     def visit(route, home):
