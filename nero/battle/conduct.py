@@ -79,7 +79,8 @@ class Study:
         first = len(in_range) and (self._shot_tick[self._in_range & shots] == in_range.min()).any()
         aimed, hits = shots & self._aimed, shots & self._hit
         fallen = self._active[:-1, own] & ~self._active[1:, own]
-        places, unhit = self._places[1:, own][fallen], self._replay.track("hurt_age")[1:, own][fallen] > 0
+        places = self._places[1:, own][fallen]
+        unhit = self._replay.track("hurt_age")[1:, own][fallen] > 1  # A classic robot lingers for a tick.
         alive, engaged, idle, stuck = (float(mask[:, own].sum()) * SAMPLE_SECONDS for mask in self._times)
         return Conduct(
             1,
@@ -122,7 +123,7 @@ class Study:
         in_line = near & (abs(seen.imag) <= self._radius + seen.real * (AIM_ASSIST + AIM_SLACK))
         quarry = np.where(in_line, abs(seen), np.inf).min(axis=1)
         self._hit, self._in_range = track("shot_hit")[ticks, shooters] > 0, near.any(axis=1)
-        self._walled = ~self._hit & np.isfinite(quarry) & (flown < quarry - 2 * self._radius)
+        self._walled = ~self._hit & np.isfinite(quarry) & (flown < np.minimum(quarry, self._range[shooters]) - self._radius / 2)
         self._aimed = self._hit | (np.isfinite(quarry) & ~self._walled)
         bands = np.minimum(np.where(self._hit, flown, quarry) / self.band_width, len(BANDS) - 1)
         self._band = bands.astype(np.int64)

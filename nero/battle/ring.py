@@ -16,6 +16,7 @@ from nero.arena.world import World
 UPDATE_TICKS = 6
 CLOSING_SECONDS = 25  # From the farthest corner to nothing.
 HOLD_SECONDS = 1  # It stands still for so long after each hit, so that a fight is decided by the guns.
+HIT_WORTH_SECONDS = 2  # Put back on the countdown by a hit: a fight resets it, and a stray shot does not.
 LIFE_OUTSIDE_SECONDS = 5  # Of a robot that is whole.
 
 
@@ -47,19 +48,20 @@ class Ring:
         self._step = self._radius * UPDATE_TICKS / (CLOSING_SECONDS * TICKS_PER_SECOND)
         self._hits_taken = world.robots["hits_taken"]
         self._hits = self._quiet_ticks = 0
-        self._begun = False
+        self._countdown = self._patience  # Ticks.
         self._ticks_outside = np.zeros(len(world.robots), np.int64)
 
     def state(self) -> RingState:
-        left = 0 if self._begun else self._patience - self._quiet_ticks
-        return RingState(self._centre, self._radius, left / TICKS_PER_SECOND)
+        return RingState(self._centre, self._radius, self._countdown / TICKS_PER_SECOND)
 
     def update(self) -> None:
         """Call every UPDATE_TICKS."""
-        hits = sum(self._hits_taken.tolist())
-        self._hits, self._quiet_ticks = hits, 0 if hits > self._hits else self._quiet_ticks + UPDATE_TICKS
-        self._begun |= self._quiet_ticks >= self._patience
-        if self._begun:
+        hits = sum(self._hits_taken.tolist()) - self._hits
+        self._hits, self._quiet_ticks = self._hits + hits, 0 if hits else self._quiet_ticks + UPDATE_TICKS
+        if self._countdown:
+            change = hits * HIT_WORTH_SECONDS * TICKS_PER_SECOND - UPDATE_TICKS
+            self._countdown = min(max(self._countdown + change, 0), self._patience)
+        else:
             if self._quiet_ticks >= HOLD_SECONDS * TICKS_PER_SECOND:
                 self._radius = max(self._radius - self._step, 0.0)
             self._wear_down()
