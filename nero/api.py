@@ -32,6 +32,7 @@ from nero.files.teams import Links, encode_team, write_team
 from nero.scoring import exam
 from nero.scoring.exam import ExamResult
 from nero.scoring.rivals import SELF
+from nero.training.garrison import GarrisonRun, names_garrison
 from nero.training.plan import (
     MAX_SECONDS,
     Plan,
@@ -188,8 +189,12 @@ def run_plan(
         plan = read_plan(_reference(plan, "plan"))
     if plan.migration_note:
         warnings.warn(plan.migration_note, stacklevel=2)
-    with Pool(_workers(workers)) as pool:
-        team = PlanRun(plan, seed=None if seed is None else whole_number("seed", seed), pool=pool).finish()
+    seed = plan.seed if seed is None else whole_number("seed", seed)
+    if names_garrison(plan.stages[0].level, _library()):
+        team = GarrisonRun(replace(plan, seed=seed), load_team(plan.team) if plan.team else None).finish()
+    else:
+        with Pool(_workers(workers)) as pool:
+            team = PlanRun(plan, seed=seed, pool=pool).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 
 

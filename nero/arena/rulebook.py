@@ -11,6 +11,7 @@ from nero.arena.chassis import CHASSIS, Build
 from nero.arena.classic import actions as classic_actions
 from nero.arena.classic import sensors as classic_sensors
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.garrison import GARRISON, ONLY_GARRISON
 from nero.arena.level import MAX_FIELD
 from nero.arena.manoeuvres import MANOEUVRE_NAMES
 from nero.arena.rules import Rules
@@ -74,6 +75,8 @@ RULES = {rules.name: rules for rules in (STANDARD, CLASSIC)}
 
 
 def rules_named(name: str) -> Rules:
+    if name == GARRISON:
+        raise NeroError(ONLY_GARRISON)
     if name not in RULES:
         raise NeroError(f'there are no rules named "{name}"; this version has: {", ".join(RULES)}')
     return RULES[name]

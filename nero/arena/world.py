@@ -9,6 +9,7 @@ from nero.arena.chassis import USUAL_BUILD, Build
 from nero.arena.control import decide
 from nero.arena.enemies import fit_out, muster, new_robots
 from nero.arena.frame import FIGURE, TICKS_PER_SECOND, Frame
+from nero.arena.garrison import GARRISON, ONLY_GARRISON
 from nero.arena.level import Level
 from nero.arena.physics import Physics
 from nero.arena.rulebook import rules_for, rules_named
@@ -28,6 +29,8 @@ _PROGRESS += ["controller", "drive", "turn", "fire", "shot_age", "hurt_age", "re
 
 
 def check_rules(team: Team, level: Level) -> None:
+    if team.rules == GARRISON:
+        raise NeroError(f'"{team.name}": {ONLY_GARRISON}')
     if team.rules != level.rules:
         raise NeroError(
             f'The team "{team.name}" was trained under the "{team.rules}" rules, but the level '

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nero.arena.frame import TICKS_PER_SECOND
@@ -18,9 +19,9 @@ from nero.files.naming import safe_stem, unused
 from nero.files.saver import Saver
 from nero.files.teams import encode_team, write_team
 from nero.stopping import stops_deferred
-from nero.training.history import History
+from nero.training.garrison import GarrisonRun, GarrisonTrainer
 from nero.training.plan import PlanRun
-from nero.training.runlog import keep_log, write_csv
+from nero.training.runlog import add_log, write_csv
 from nero.training.trainer import Trainer
 from nero.workers import Pool
 
@@ -30,7 +31,7 @@ _STEP_TICKS = 2 * TICKS_PER_SECOND  # Between chances to stop, save and show the
 class Keeper:
     def __init__(
         self,
-        trainer: Trainer,
+        trainer: Trainer | GarrisonTrainer,
         name: str,
         out: Path,
         log: Path | None,
@@ -58,7 +59,7 @@ class Keeper:
         self._began = trainer.trained_seconds
         self._said: set[str] = set()
 
-    def follow(self, run: PlanRun, workers: int | None, scheduler: str | None) -> None:
+    def follow(self, run: PlanRun | GarrisonRun, workers: int | None, scheduler: str | None) -> None:
         """Run a plan to its end, and write the team."""
         saver, battles = Saver(self.save), run.total_battles
         units = " and ".join(
@@ -91,7 +92,7 @@ class Keeper:
             self._spare.write(self._trainer.team(""))
             self._say_once(f'The team so far is kept until training ends: --from "{self._spare.reference}"')
         with self._telling("No log was kept"):
-            self._write_log(self._trainer.history)
+            self._write_log()
 
     def rescue(self) -> None:
         """In place of `finish`, or after it failed."""
@@ -100,7 +101,7 @@ class Keeper:
             seconds = self._trainer.trained_seconds - self._began
             say(f'After {seconds:.0f} game s, the team is kept: --from "{self._spare.reference}"')
         with self._telling("No log was kept"):
-            self._write_log(self._trainer.history)
+            self._write_log()
             if self.log:
                 say(f"Log: {self.log}")
 
@@ -114,16 +115,21 @@ class Keeper:
 
     def finish_log(self) -> None:
         if self._log_wanted:
-            self._write_log(self._trainer.history)
+            self._write_log()
             return
         with self._telling("No log was kept"):  # The team is safe, and nobody asked for this file.
-            self._write_log(self._trainer.history)
+            self._write_log()
 
-    def _write_log(self, history: History) -> None:
+    def _write_log(self) -> None:
+        trainer = self._trainer
+        if isinstance(trainer, Trainer):
+            write, wanted = partial(write_csv, trainer.history), bool(trainer.history.samples)
+        else:
+            write, wanted = partial(trainer.write_log), True
         if self.log:
-            write_csv(history, self.log)
-        elif history.samples or not self._trainer.trained_seconds > self._began:  # Sparring logs nothing.
-            self.log = keep_log(history, self._library, self._name or self._out.stem)
+            write(self.log)
+        elif wanted or not trainer.trained_seconds > self._began:  # Sparring logs nothing.
+            self.log = add_log(write, self._library, self._name or self._out.stem)
 
     @contextmanager
     def _telling(self, failure: str) -> Iterator[None]:

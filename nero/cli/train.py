@@ -4,6 +4,7 @@ import click
 from msgspec.structs import asdict, replace
 
 from nero.arena.chassis import CHASSIS
+from nero.arena.garrison import GARRISON
 from nero.arena.level import Rewards
 from nero.cli.hints import say_hints
 from nero.cli.keeping import Keeper
@@ -24,6 +25,7 @@ from nero.evolution.settings import PRESETS
 from nero.files.library import LEVELS, TEAMS, Library
 from nero.files.schema import conform
 from nero.teaching.lessons import Lesson
+from nero.training.garrison import GarrisonRun, GarrisonTrainer, names_garrison
 from nero.training.plan import (
     MAX_SECONDS,
     Plan,
@@ -35,7 +37,7 @@ from nero.training.plan import (
     with_lesson,
     with_seed,
 )
-from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
+from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
 
 
 @click.command("train")
@@ -49,6 +51,7 @@ from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
 @click.option("--chassis", metavar="NAME", help=f"One of: {', '.join(chassis.name for chassis in CHASSIS)}.")
 @click.option("--manoeuvres", is_flag=True, help="A new team's outputs pick among scripted manoeuvres.")
+@click.option("--no-sharpening", is_flag=True, help="In garrison, always take the strongest move.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
 @click.option("--method", type=click.Choice(list(METHODS), case_sensitive=False), help="How brains are bred.")
@@ -81,6 +84,7 @@ def command(
     robots: int | None,
     chassis: str | None,
     manoeuvres: bool,
+    no_sharpening: bool,
     rewards: tuple[str, ...],
     preset: str | None,
     method: str | None,
@@ -93,7 +97,7 @@ def command(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out.
+    """Train a team on LEVEL for --seconds, or by a --plan, and write it to --out. LEVEL may be garrison.
 
     Until then, the team so far is kept in your library as "NAME rescued". It stays there if the command is
     stopped or killed, or --out cannot be written in the end.
@@ -103,11 +107,8 @@ def command(
         refuse_unused("without a --plan that spars", "workers", "scheduler")
         if level_ref is None or seconds is None:
             raise click.UsageError("Give a LEVEL and --seconds, or a --plan.")
-        level = library.level(level_ref)
-        with blaming("--reward"):
-            sliders = conform(asdict(level.rewards) | pairs(rewards), Rewards)
-        plan = Plan((Stage(seconds, level, sliders),), name=level_ref)
-    elif level_ref or seconds is not None or rewards:
+        plan = Plan((_stage(level_ref, seconds, rewards, not no_sharpening, library),), name=level_ref)
+    elif level_ref or seconds is not None or rewards or no_sharpening:
         raise click.UsageError("A --plan has its own levels, times and rewards; leave those out.")
     else:
         plan = read_plan(plan_ref)
@@ -119,28 +120,65 @@ def command(
         check_read(pairs(settings), plan.all_settings().method)
     plan = replace(plan, chassis=chassis or plan.chassis, manoeuvres=manoeuvres or plan.manoeuvres)
     plan = with_seed(plan if seed is None else replace(plan, seed=seed))
-    plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
-    run = PlanRun(plan, team=team, library=library)
+    run: PlanRun | GarrisonRun
+    inputs: list[str | Path | None]
+    if names_garrison(plan.stages[0].level, library):
+        if advice or recordings or imitation is not None:
+            raise click.UsageError("Garrison takes no advice or recordings.")
+        run, inputs = GarrisonRun(plan, team), [plan_ref]
+    else:
+        plan = with_lesson(plan, Lesson(advice, None, recordings, imitation), library, team)
+        run = PlanRun(plan, team=team, library=library)
+        inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
     trainer = run.trainer
-    inputs = [level_ref and library.locate(LEVELS, level_ref), plan_ref, *stage_files(plan, library)]
     keeper = Keeper(trainer, name, out, log, library, team_path, inputs)
-    if team and len(team.brains) > trainer.world.crew_size:
-        say(f"{len(team.brains)} brains take turns in {trainer.world.crew_size} robots; see --robots.")
-
-    say_hints([plan], run.levels)
+    if isinstance(run, PlanRun):
+        if team and len(team.brains) > plan.robots:
+            say(f"{len(team.brains)} brains take turns in {plan.robots} robots; see --robots.")
+        say_hints([plan], run.levels)
     say(f"Seed: {trainer.seed}")
 
     keeper.follow(run, workers, scheduler)
 
-    facts = {"game_seconds": trainer.seconds, "evaluations": trainer.evaluations, "births": trainer.births}
-    size = trainer.population_size
-    passing = trainer.passing if trainer.seconds >= trainer.level.lifetime else None  # Too soon to say.
+    facts, summary = (
+        _outcome(trainer, run.battles) if isinstance(trainer, Trainer) else _garrison_outcome(trainer)
+    )
     report(
         as_json,
-        facts | {"passing": passing, "brains": size, "seed": trainer.seed, "battles": run.battles},
-        f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
-        *([f"Sparred in {run.battles:,} battles."] if run.battles else []),
-        *([] if passing is None else [f"About {passing} of {size} meet the goal, by their latest lives."]),
+        facts | {"game_seconds": trainer.seconds, "births": trainer.learner.births, "seed": trainer.seed},
+        *summary,
         f"Team: {out}",
         *([f"Log: {keeper.log}"] if keeper.log else []),
     )
+
+
+def _stage(
+    level_ref: str, seconds: float, rewards: tuple[str, ...], sharpening: bool, library: Library
+) -> Stage:
+    if names_garrison(level_ref, library):
+        if rewards:
+            raise click.UsageError("Garrison has no sliders: a team is scored by the pillage alone.")
+        return Stage(seconds, GARRISON, sharpening=sharpening)
+    if not sharpening:
+        raise click.UsageError("--no-sharpening is only for garrison.")
+    level = library.level(level_ref)
+    with blaming("--reward"):
+        return Stage(seconds, level, conform(asdict(level.rewards) | pairs(rewards), Rewards))
+
+
+def _outcome(trainer: Trainer, battles: int) -> tuple[dict[str, object], list[str]]:
+    size = trainer.population_size
+    passing = trainer.passing if trainer.seconds >= trainer.level.lifetime else None  # Too soon to say.
+    return {"evaluations": trainer.evaluations, "passing": passing, "brains": size, "battles": battles}, [
+        f"Trained for {trainer.seconds:g} game s: {trainer.evaluations} lives, {trainer.births} births.",
+        *([f"Sparred in {battles:,} battles."] if battles else []),
+        *([] if passing is None else [f"About {passing} of {size} meet the goal, by their latest lives."]),
+    ]
+
+
+def _garrison_outcome(trainer: GarrisonTrainer) -> tuple[dict[str, object], list[str]]:
+    games, pillage = trainer.evaluator.games, trainer.pillage
+    return {"evaluations": games, "pillage": pillage, "brains": len(trainer.learner.team)}, [
+        f"Trained for {trainer.seconds:.0f} game s: {games} games, {trainer.learner.births} births.",
+        *([] if pillage is None else [f"Pillage in its latest games: {pillage:.1f}% of an idle garrison's."]),
+    ]

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from nero.arena.chassis import USUAL_BUILD, Build
+from nero.arena.garrison import GARRISON
 from nero.arena.level import MAX_NAME_LENGTH, Level
 from nero.arena.team import Team
 from nero.errors import NeroError
@@ -116,7 +117,11 @@ class Library:
         return own + self.describe(shelf.shipped, shelf.entry_of, shipped=True)
 
     def teams(self) -> list[Entry]:
-        return self.entries(TEAMS)
+        """Those for drills and battles."""
+        return [entry for entry in self.entries(TEAMS) if entry.rules != GARRISON]
+
+    def garrisons(self) -> list[Entry]:
+        return [entry for entry in self.entries(TEAMS) if entry.rules == GARRISON]
 
     def levels(self) -> list[Entry]:
         return self.entries(LEVELS)
@@ -221,7 +226,7 @@ class Library:
 
     def undelete(self, token: Path) -> Path:
         with locked(self.home), explained(token, "cannot be restored"):
-            if not _holder(self.teams(), team_entry(token).name):
+            if not _holder(self.entries(TEAMS), team_entry(token).name):
                 return _move(token, self.home / TEAMS.folder)
             path = self.import_team(token)
             _remove(token)

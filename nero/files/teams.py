@@ -15,9 +15,11 @@ import numpy as np
 from msgspec import Meta
 
 from nero.arena.chassis import USUAL_BUILD, USUAL_CHASSIS, Build
+from nero.arena.garrison import GARRISON, GarrisonRules
 from nero.arena.level import Level, Name
 from nero.arena.provenance import Provenance
-from nero.arena.rulebook import rules_for, rules_named
+from nero.arena.rulebook import rules_for
+from nero.arena.rules import Rules
 from nero.arena.team import MAX_BRAINS, Post, Team, fewest_builds
 from nero.errors import blaming
 from nero.evolution.genome import (
@@ -137,14 +139,14 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
 
     def packed(genomes: Sequence[Genome], kind: str) -> Iterator[msgspec.Raw]:
         for number, genome in enumerate(genomes, 1):
-            outputs = rules_for(team.rules, team.build_of(number - 1 if kind == "brain" else 0)).output_names
+            outputs = _rules(team.rules, team.build_of(number - 1 if kind == "brain" else 0)).output_names
             with blaming(f"{kind} {number} is damaged"):
                 check_genome(sort_genes(genome), len(rules.input_names), len(outputs))
             yield msgspec.Raw(msgspec.json.encode(genome.tolist()))
             between_brains()
 
     with blaming(source):
-        rules = rules_named(team.rules)
+        rules = _rules(team.rules)
         contents = _Packed(
             name=team.name,
             rules=team.rules,
@@ -188,7 +190,7 @@ def _skim(data: bytes, source: Path | str) -> _Skim | _Parsed:
 
 
 def _team(contents: _Skim | _Parsed) -> Team:
-    rules = rules_named(fold(contents.rules))
+    rules = _rules(fold(contents.rules))
     builds = builds_in(contents)
     numbering = {build: _node_numbers(contents, build) for build in set(builds)}
     renumber = any(((each >= 0) & (each != np.arange(FIRST_HIDDEN))).any() for each in numbering.values())
@@ -224,13 +226,17 @@ def _team(contents: _Skim | _Parsed) -> Team:
     )
 
 
+def _rules(name: str, build: Build = USUAL_BUILD) -> Rules | GarrisonRules:
+    return GarrisonRules() if (name, build) == (GARRISON, USUAL_BUILD) else rules_for(name, build)
+
+
 def _outputs(contents: _Skim | _Parsed, build: Build) -> Names:
     return contents.manoeuvres if build.manoeuvres else contents.outputs
 
 
 def _node_numbers(contents: _Skim | _Parsed, build: Build) -> Ints:
     """For each input and output node of the file, its number under today's rules; -1 for the rest."""
-    rules = rules_for(fold(contents.rules), build)
+    rules = _rules(fold(contents.rules), build)
     if fold(contents.arithmetic) != fold(rules.arithmetic.name):
         raise ValueError(
             f'its networks use "{contents.arithmetic}" arithmetic, '

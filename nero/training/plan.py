@@ -12,6 +12,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.garrison import GARRISON
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
 from nero.arena.rulebook import rules_named, usual_arena
 from nero.arena.team import Team, build_to_train
@@ -48,6 +49,7 @@ class Stage(Part, frozen=True):
     milestone: bool = False  # Set one at the end.
     keep_as: Name = ""  # Later rivals can name the team, as it is at the end, by this.
     repeat: Annotated[int, Meta(ge=1, le=1000)] = 1  # Each time, "self" rivals are brought up to date.
+    sharpening: bool = True  # In Garrison: moves are drawn by their chances.
     # Given as the stage begins:
     advice: str | Annotated[tuple[str, ...], Meta(max_length=20)] = ()  # Paths, ready-made names or rules.
     start_over: bool | None = None  # The advice seeds a new team. If absent: only where there is no team yet.
@@ -157,13 +159,14 @@ def with_seed(plan: Plan) -> Plan:
     return replace(plan, seed=secrets.randbelow(2**31)) if plan.seed is None else plan
 
 
-def shipped_plans() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((data_folder("levels") / "plans").glob("*.toml"))}
+def shipped_plans(mode: str = "") -> dict[str, Path]:
+    return {path.stem: path for path in sorted((data_folder("levels") / "plans" / mode).glob("*.toml"))}
 
 
 def read_plan(ref: str | Path) -> Plan:
     """`ref` is a path or the name of a shipped plan."""
-    path = Path(ref) if isinstance(ref, Path) else find_file(ref, shipped_plans(), "built-in plan")
+    shipped = shipped_plans() | shipped_plans(GARRISON)
+    path = Path(ref) if isinstance(ref, Path) else find_file(ref, shipped, "built-in plan")
     plan, beside = read_toml(path, Plan, PLAN_FORMAT), files_beside(path)
     stages = tuple(stage.located(beside) for stage in plan.stages)
     return replace(plan, name=plan.name or name_from_file(path), team=beside(plan.team), stages=stages)

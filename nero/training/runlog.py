@@ -1,5 +1,6 @@
 """A run's history as CSV, for a report or a spreadsheet."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -38,9 +39,13 @@ def write_csv(history: History, path: Path) -> None:
 
 
 def keep_log(history: History, library: Library, name: str) -> Path:
+    return add_log(lambda path: write_csv(history, path), library, name)
+
+
+def add_log(write: Callable[[Path], None], library: Library, name: str) -> Path:
     """Add a run's log to the library's logs folder, which holds the latest KEPT_LOGS."""
     stem = f"{datetime.now():%Y-%m-%d %H%M%S} {name}"
-    path = library.add("logs", stem, ".csv", lambda path: write_csv(history, path))
+    path = library.add("logs", stem, ".csv", write)
     folder = path.parent
     with explained(folder, "old logs cannot be removed"):
         for old in sorted(folder.glob("[0-9][0-9][0-9][0-9]-*.csv"))[:-KEPT_LOGS]:

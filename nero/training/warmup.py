@@ -23,6 +23,7 @@ from nero.scoring.hints import hints
 from nero.scoring.tasks import wiring_for
 from nero.teaching.demonstration.examples import Examples
 from nero.teaching.demonstration.recording import Recorder
+from nero.training.garrison import GarrisonTrainer
 from nero.training.sparring.bouts import Bout, fight
 from nero.training.trainer import Trainer
 from nero.workers import follow_parent
@@ -94,4 +95,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
     recorder.step(1.0, 0.0, False)
     examples = Examples([recorder.recording("")])
     examples.matched(examples.fit(make_genome(()), 1, 0.1, 1.0, np.random.default_rng(0)))
+    garrison = GarrisonTrainer(brains=ROBOTS)
+    while len(garrison.readings) < 3:
+        garrison.step()
     report(1.0)

@@ -18,6 +18,7 @@ from nero.ui.barracks import BarracksScreen
 from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
 from nero.ui.classroom.screen import ClassScreen
+from nero.ui.garrison.screen import GarrisonScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
@@ -54,6 +55,7 @@ def _commands(app: App) -> list[Command]:
         ),
         ("Train a saved team", "Load a team and teach it more.", train_saved),
         ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(BattleSetupScreen)),
+        ("Garrison", "Five robots with one brain guard three towns from raiders.", opener(GarrisonScreen)),
         ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
         ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
         ("Class", "Work on an assignment, or give one out and mark it.", opener(ClassScreen)),

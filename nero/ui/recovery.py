@@ -2,9 +2,11 @@
 
 import time
 
+from nero.arena.garrison import GARRISON
 from nero.files.autosave import abandoned
 from nero.files.library import Entry
 from nero.ui.app import App
+from nero.ui.garrison.screen import GarrisonScreen
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
@@ -36,9 +38,15 @@ class RecoveryDialog(Dialog):
         )
 
     def _resume(self) -> None:
-        screen = TrainingScreen(self.app, self.app.library.team(self._entry.path))
-        screen.session.touch()
-        screen.session.keep_safe(at_once=True)
+        team = self.app.library.team(self._entry.path)
+        screen: GarrisonScreen | TrainingScreen
+        if team.rules == GARRISON:
+            screen = GarrisonScreen(self.app, team)
+            screen.sitting.keep_safe()
+        else:
+            screen = TrainingScreen(self.app, team)
+            screen.session.touch()
+            screen.session.keep_safe(at_once=True)
         self.app.library.delete_team(self._entry)
         self.finish(lambda: self.app.push(screen))
 

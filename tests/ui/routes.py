@@ -118,6 +118,8 @@ ROUTES = [
     (*BATTLE, "Skip to result"),
     REPLAY,
     (*REPLAY, "Export GIF…"),
+    ("Garrison",),
+    ("Garrison", "Load…"),
     ("Replays",),
     ("Barracks",),
     ("Barracks", "Mix a squad", "Fill"),

@@ -1,0 +1,1 @@
+"""Garrison, a mode of play after Legion II: five robots that share a brain guard three towns from raiders."""

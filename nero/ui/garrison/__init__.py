@@ -1,0 +1,1 @@
+"""Garrison in the window."""

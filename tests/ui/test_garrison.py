@@ -1,0 +1,48 @@
+from nero.garrison.board import CELLS
+from nero.ui.garrison.screen import GarrisonScreen
+from nero.ui.recovery import offer_autosave
+
+
+def test_a_new_team_trains_and_is_saved_among_the_garrisons(driver):
+    driver.open(GarrisonScreen(driver.app))
+    screen, library = driver.screen, driver.app.library
+    driver.until(lambda: screen.sitting.trainer.readings)
+    driver.click("Save")
+    driver.press("Enter")
+    assert [entry.name for entry in library.garrisons()] == ["Guards", "legion"]
+    assert "Guards" not in [entry.name for entry in library.teams()]
+    driver.press("Esc")
+    assert screen not in driver.app.screens
+
+
+def test_unsaved_training_is_asked_about_and_recovered(driver):
+    screen = driver.open(GarrisonScreen(driver.app))
+    driver.frames(2)
+    driver.press("Esc")
+    assert driver.sees("not saved")
+    driver.app.close(screen)
+    offer_autosave(driver.app)
+    driver.click("Train on")
+    assert driver.screen.sitting.name == "Guards"
+    assert driver.screen.sitting.unsaved
+
+
+def test_a_robot_goes_where_it_is_sent_and_games_follow_one_another(driver):
+    screen = driver.open(GarrisonScreen(driver.app, driver.app.library.team("legion")))
+    sitting = screen.sitting
+    driver.click("Pause")
+    robots = sitting.game["robots"].tolist()
+    post = min(
+        (cell for cell in CELLS.tolist() if cell not in robots), key=lambda cell: abs(cell - robots[0])
+    )
+    driver.click(screen.board.pixel_of(robots[0]))
+    driver.click(screen.board.pixel_of(post))
+    assert sitting.posts == {0: post}
+    driver.click("Step")
+    assert sitting.game["turn"] == 1
+    while not sitting.over:
+        sitting.next_turn()
+    assert sitting.game["robots"][0] == post
+    assert 0 < sitting.last_result < 100
+    sitting.next_turn()
+    assert (sitting.game["turn"], sitting.posts) == (0, {})
