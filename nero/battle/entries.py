@@ -3,12 +3,13 @@
 Archives are read in memory and never unpacked, so no name in one can lead anywhere.
 """
 
+import difflib
 import io
 import os
 import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -80,6 +81,14 @@ def files_in(source: Path, out: Path | None = None) -> list[Submission]:
             return _submissions(_on_disk(source, out), whole)
         with source.open("rb") if is_file(source) or not source.exists() else io.BytesIO() as stream:
             return _submissions(_members(stream, ""), whole)
+
+
+def leaving_out(files: Sequence[Submission], names: Collection[str]) -> list[Submission]:
+    known = [file.file for file in files]
+    for name in set(names).difference(known):
+        near = "".join(f'; did you mean "{file}"?' for file in difflib.get_close_matches(name, known, n=1))
+        raise NeroError(f"{name}: there is no such file to leave out{near}")
+    return [Submission(file.file, reason="it was left out") if file.file in names else file for file in files]
 
 
 def submission_at(path: Path) -> Submission:

@@ -165,7 +165,7 @@ class Tournament:
     def _pictures(self) -> Iterator[Picture]:
         """Each of the best teams, in its clearest win over the best team that it beat."""
         results, standings = self.results, self.results.standings()
-        order, labels = [team.entrant for team in standings], results.labels()
+        order, names = [team.entrant for team in standings], [entrant.name for entrant in results.entrants]
         for entrant in order[:_PICTURED]:
             if wins := [bout for bout in results.battles_of(entrant) if bout.outcome == "won"]:
                 bout = min(wins, key=lambda bout: (order.index(bout.opponent), bout.conceded - bout.score))
@@ -173,7 +173,7 @@ class Tournament:
                 replay = refight(
                     (self.squads[battle.first], self.squads[battle.second]), results.level, battle
                 )
-                caption = f"{labels[entrant]} beat {labels[bout.opponent]}, {bout.score} to {bout.conceded}"
+                caption = f"{names[entrant]} beat {names[bout.opponent]}, {bout.score} to {bout.conceded}"
                 if replay.recorded is None:
                     yield picture_of(replay, bout.side, caption)
 

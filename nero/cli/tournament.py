@@ -7,7 +7,7 @@ import click
 import msgspec
 from msgspec.structs import asdict
 
-from nero.battle.entries import files_in
+from nero.battle.entries import files_in, leaving_out
 from nero.battle.publish import PAGE_FILE
 from nero.battle.results import places
 from nero.classroom.assignment import find_assignment
@@ -35,6 +35,7 @@ from nero.files.library import Library
     "--assignment", "assignment_ref", metavar="ASSIGNMENT", help="Mark each student's latest team by it."
 )
 @click.option("--verify", is_flag=True, help="Run every team's history again.")
+@click.option("--leave-out", "left_out", multiple=True, metavar="FILE", help="Skip it, by its path within.")
 @click.option(
     "--rounds",
     type=click.IntRange(1),
@@ -59,6 +60,7 @@ def command(
     out: Path,
     assignment_ref: str | None,
     verify: bool,
+    left_out: tuple[str, ...],
     rounds: int | None,
     replays: int,
     level_ref: str | None,
@@ -76,7 +78,7 @@ def command(
     if scheduler:
         refuse_unused("with --scheduler", "workers")
     assignment = find_assignment(assignment_ref, Library()) if assignment_ref else None
-    files = files_in(source, out)
+    files = leaving_out(files_in(source, out), left_out)
     teams = [file.team for file in files if file.team]
     if assignment and not (level_ref or territory):
         level = assignment.arena

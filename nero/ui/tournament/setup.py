@@ -9,7 +9,7 @@ import pygame
 
 from nero.arena.level import Level
 from nero.arena.rulebook import STANDARD
-from nero.battle.entries import Submission, files_in, submission_at
+from nero.battle.entries import Submission, files_in, leaving_out, submission_at
 from nero.battle.results import read_results
 from nero.battle.tournament import Tournament, usual_rounds
 from nero.classroom.assignment import Assignment
@@ -211,7 +211,7 @@ class TournamentScreen(Screen):
 
     def _mark(self, out: Path, level: Level) -> Steps[list[Screen]]:
         yield 0, "Reading the teams…"
-        files = [file for file in self._files if file.file in self.entered]
+        files = leaving_out(self._files, {file.file for file in self._files if file.team} - self.entered)
         marking = Marking(files, out, level, self._assignment, rounds=self.rounds, verify=self.verify)
         with closing(marking.run()) as steps:
             for task, done, total in steps:
