@@ -24,8 +24,9 @@ from nero.arena.level import Rewards
 from nero.arena.provenance import Provenance
 from nero.arena.team import Team
 from nero.classroom.assignment import find_assignment
-from nero.classroom.audit import history_gaps, plans_followed
+from nero.classroom.audit import history_gaps
 from nero.classroom.likeness import KIN_BITS, Profile, built_in_profiles, compare, kinship_bits
+from nero.classroom.stock_plans import plans_followed
 from nero.files.disk import MEGABYTE
 from nero.files.library import Library
 from nero.files.teams import encode_team

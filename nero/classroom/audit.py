@@ -1,28 +1,22 @@
 """What a team's history shows without being run again, and whether it keeps to an assignment."""
 
 import dataclasses
-import functools
-import itertools
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from nero.arena.chassis import USUAL_CHASSIS, Build
-from nero.arena.level import MAX_NAME_LENGTH, Level
+from nero.arena.level import MAX_NAME_LENGTH
 from nero.arena.provenance import fingerprint
 from nero.arena.team import Team
 from nero.classroom.assignment import Assignment
 from nero.classroom.words import duration
 from nero.errors import NeroError
 from nero.evolution.settings import PRESETS
-from nero.files.library import Library
 from nero.training.journal import Step, read_steps
-from nero.training.plan import read_plan, shipped_plans, stage_levels
 from nero.training.trainer import USUAL_ROBOTS
 
 _GRACE = 1.0  # Game seconds.
-
-_Course = list[tuple[Level, int]]  # Levels without their names, each with the ticks spent in it.
 
 
 def history_gaps(team: Team) -> list[str]:
@@ -43,20 +37,10 @@ def history_gaps(team: Team) -> list[str]:
     return gaps
 
 
-def plans_followed(team: Team) -> list[str]:
-    """A sentence on each built-in plan that its training went through, under any names and with any seed."""
-    course = _course_of(team)
-    return [
-        f'It was trained through the stages of the built-in plan "{name}".'
-        for name, (stages, timed) in _built_in_plans().items()
-        if _contains(course, stages, timed)
-    ]
-
-
 def breaches(team: Team, assignment: Assignment) -> list[str]:
     """A sentence on each of the assignment's terms that the team is known to break."""
     found, runs = [], team.history.runs
-    tools = {tool for build in team.builds for tool in _tools_of(build)}
+    tools = {tool for build in team.builds for tool in tools_of(build)}
     tools |= {"squad"} if any(run.picks for run in runs) else set()
     if (spent := max(team.history.seconds_spent, team.trained_seconds)) > assignment.budget + _GRACE:
         found.append(
@@ -88,7 +72,7 @@ def signed(team: Team, assignment: Assignment, student: str) -> Team:
     return dataclasses.replace(team, history=history)
 
 
-def _tools_of(build: Build) -> list[str]:
+def tools_of(build: Build) -> list[str]:
     return ["chassis"] * (build.chassis != USUAL_CHASSIS) + ["manoeuvres"] * build.manoeuvres
 
 
@@ -100,10 +84,10 @@ def _tools_in(step: Step, assignment: Assignment) -> Iterator[str]:
         "sparring": step.command == "spar",
     }
     yield from (tool for tool, used in tools.items() if used)
-    yield from _tools_of(step.build)
+    yield from tools_of(step.build)
     if step.command == "drive" and "field" not in assignment.allows:
         yield "driving"
-    if step.level and step.command != "spar":
+    if step.level:
         if not assignment.permits(step.level):
             yield "another field"
         if assignment.admitted(step.level) != step.level:
@@ -112,41 +96,3 @@ def _tools_in(step: Step, assignment: Assignment) -> Iterator[str]:
         step.command == "start" and step.robot != USUAL_ROBOTS
     ):
         yield "other evolution settings"
-
-
-def _course_of(team: Team) -> _Course:
-    spells: _Course = []
-    for run in team.history.runs:
-        try:
-            steps = [step for step in read_steps(run) if step.level or step.command == "end"]
-        except ValueError:
-            continue
-        spells += [
-            (step.level, after.tick - step.tick) for step, after in itertools.pairwise(steps) if step.level
-        ]
-    return _merged(spells)
-
-
-def _merged(spells: _Course) -> _Course:
-    groups = itertools.groupby(
-        (spell for spell in spells if spell[1]), lambda spell: replace(spell[0], name="")
-    )
-    return [(level, sum(ticks for _, ticks in group)) for level, group in groups]
-
-
-@functools.cache
-def _built_in_plans() -> dict[str, tuple[_Course, bool]]:
-    """Each with whether its times must match too, as they must if anybody might choose its levels."""
-    library, plans = Library(), {}
-    stock = {replace(library.level(entry.path), name="") for entry in library.levels() if entry.shipped}
-    for name, path in shipped_plans().items():
-        plan = read_plan(path)
-        levels = zip(stage_levels(plan, library), plan.stages, strict=True)
-        if course := _merged([(level, stage.ticks * stage.repeat) for level, stage in levels]):
-            plans[name] = course, all(level in stock for level, _ in course)
-    return plans
-
-
-def _contains(course: _Course, stages: _Course, timed: bool) -> bool:
-    rest = (spell if timed else spell[0] for spell in course)
-    return all((stage if timed else stage[0]) in rest for stage in stages)

@@ -16,6 +16,7 @@ from nero.classroom.gradebook import GRADEBOOK_FILES, Grade, Gradebook, like_not
 from nero.classroom.grading import Mark, Paper, paper_for, standard_paper
 from nero.classroom.handbacks import USUAL_REPLAYS, HandBacks, folder_names
 from nero.classroom.likeness import Alike, Profile, built_in_profiles, likenesses
+from nero.classroom.stock_plans import plans_followed
 from nero.classroom.students import Student, latest_attempts, students_of
 from nero.files.folders import claimed
 from nero.files.library import Library
@@ -115,7 +116,7 @@ class Marking:
     def _grade(self, student: Student, standing: Standing, sitting: "_Sitting", alike: list[Alike]) -> Grade:
         team, (marks, verdict) = self._teams[standing.file], sitting
         gaps = audit.history_gaps(team)
-        notes = [*like_note(alike), *gaps, *audit.plans_followed(team)]
+        notes = [*like_note(alike), *gaps, *plans_followed(team)]
         if assignment := self._assignment:
             notes += audit.breaches(team, assignment)
             if team.history.assignment not in ("", assignment.name):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from nero.arena.level import Rewards
 from nero.arena.team import Team
 from nero.battle.replay import read_replay
-from nero.classroom.audit import plans_followed
+from nero.classroom.stock_plans import plans_followed
 from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.teams import encode_team

@@ -11,8 +11,10 @@ from nero.errors import NeroError
 from nero.files.disk import contents_of, is_file
 from nero.files.naming import name_from_file
 from nero.ui.app import App
+from nero.ui.classroom.brief import brief_text, maps
 from nero.ui.classroom.hand_in import hand_in
-from nero.ui.classroom.work import FOLDER, left_path, work_on
+from nero.ui.classroom.session import FOLDER, left_path
+from nero.ui.classroom.work import work_on
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -24,6 +26,8 @@ from nero.ui.kit.widgets import Heading, Label, Panel, Paragraph, Section
 from nero.ui.pickers import entry_row, pick_or_browse
 from nero.ui.saving import ask_and_write
 from nero.ui.tournament.setup import TournamentScreen
+
+_ROOM_FOR_MAPS = 480
 
 
 class ClassScreen(Screen):
@@ -93,11 +97,13 @@ class ClassScreen(Screen):
 
         box = Panel(self, area).inner.inset(8)
         Label(self, box.cut_top(36, 10), assignment.name, size=22, bold=True, tip=assignment.name)
+        if box.h > _ROOM_FOR_MAPS:
+            maps(self, box.cut_bottom(150), assignment)
         terms = box.cut_right(250, 28)
-        Paragraph(self, box, assignment.brief, theme.TEXT, size=14)
+        brief_text(self, box, assignment.brief)
         for heading, words in terms_of(assignment).items():
             Heading(self, terms.cut_top(20, 0), heading)
-            height = min(app.painter.paragraph_height(words, terms.w), 76)
+            height = min(app.painter.paragraph_height(words, terms.w), 56, terms.h)
             Paragraph(self, terms.cut_top(height, 10), words, theme.TEXT)
 
     def _browse(self) -> None:

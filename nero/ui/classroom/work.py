@@ -3,69 +3,52 @@
 import random
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.team import Team
+from nero.arena.chassis import Build
+from nero.arena.level import Level
 from nero.battle.report import Series
 from nero.classroom.assignment import Assignment, students_copy
+from nero.classroom.audit import tools_of
 from nero.classroom.grading import Mark, paper_for
+from nero.errors import NeroError
+from nero.evolution.settings import Settings
 from nero.files.disk import is_file
-from nero.files.naming import safe_stem
 from nero.ui.app import App
 from nero.ui.battle.screen import BattleScreen
+from nero.ui.classroom.brief import BriefDialog
 from nero.ui.classroom.hand_in import hand_in
+from nero.ui.classroom.session import AssignmentSession, left_path
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command, button_row
-from nero.ui.kit.dialogs import Confirm, Message, Pick
+from nero.ui.kit.dialogs import Confirm, Pick
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.widgets import Canvas, Heading, Label
 from nero.ui.kit.words import clock_text
+from nero.ui.pickers import pick_level
 from nero.ui.settings import settings_command
+from nero.ui.sparring.screen import ALLOWANCES
+from nero.ui.sparring.spells import Spells
+from nero.ui.training.charts import ChartsDialog
 from nero.ui.training.drill import move_to_level
-from nero.ui.training.goal import describe_goal
+from nero.ui.training.filing import save_level
+from nero.ui.training.goal import GoalDialog, describe_goal
 from nero.ui.training.imitation import imitation_controls
-from nero.ui.training.limits import LimitedScreen, LimitedSession
+from nero.ui.training.limits import LimitedScreen
 from nero.ui.training.menu import MenuDialog
 from nero.ui.training.panels import team_buttons
-from nero.ui.training.session import start_session
+from nero.ui.training.recruits import RecruitsDialog
 
-FOLDER = "assignments"  # In the library: those that were begun, each with its team as it was left.
 _BATTLE_ROUNDS = 3
 _MARK_HEIGHT = 20
 
 
-def left_path(app: App, assignment: Assignment) -> Path:
-    return app.library.home / FOLDER / f"{safe_stem(assignment.name)}.json"
-
-
-def work_on(app: App, assignment: Assignment) -> None:
-    """Go on where the student left it, or else begin with random brains."""
+def work_on(app: App, assignment: Assignment, build: Build | None = None) -> None:
+    """Go on where the student left it, or else begin with random brains in this `build`."""
     path = left_path(app, assignment)
     team = app.library.team(path) if is_file(path) else None
-    app.push(AssignmentScreen(AssignmentSession(app, students_copy(assignment), team)))
-
-
-class AssignmentSession(LimitedSession):
-    refusal = "This assignment keeps to its own fields and rules."
-
-    def __init__(self, app: App, assignment: Assignment, team: Team | None) -> None:
-        level = (
-            team.level if team and team.level and assignment.permits(team.level) else assignment.own_fields[0]
-        )
-        started = start_session(app, team, assignment.admitted(level), partners=assignment.teams)
-        super().__init__(started, assignment, left_path(app, assignment))
-        self.assignment = assignment
-
-    @property
-    def ticks_left(self) -> int:
-        return max(round((self.assignment.budget - self.trainer.trained_seconds) * TICKS_PER_SECOND), 0)
-
-    def run(self, ticks: int) -> None:
-        if self.ticks_left:
-            super().run(min(ticks, self.ticks_left))
+    app.push(AssignmentScreen(AssignmentSession(app, students_copy(assignment), team, build)))
 
 
 class AssignmentScreen(LimitedScreen):
@@ -83,18 +66,20 @@ class AssignmentScreen(LimitedScreen):
         Button(self, box, "Hand in", self._hand_in, tip, style="primary")
 
     def build_overview(self, box: Box) -> None:
-        session, assignment = self.session, self.assignment
+        app, session, assignment = self.app, self.session, self.assignment
         Heading(self, box.cut_top(20, 0), "Assignment")
         Label(self, box.cut_top(24, 2), assignment.name, size=16, bold=True, tip=assignment.name)
         tip = f"The team may have {clock_text(assignment.budget)} of training. Going back gives time back."
         Canvas(self, box.cut_top(32), self._draw_budget, tip=tip)
-        brief = partial(Message, self.app, assignment.name, assignment.brief)
-        button_row(
-            self,
-            box,
-            ("Brief", "Read the brief again.", lambda: self.app.push(brief())),
-            ("Levels…", "Train in another of the assignment's levels.", self._pick_level),
-        )
+        brief: Command = "Brief", "Read the brief again.", lambda: app.push(BriefDialog(app, assignment))
+        button_row(self, box, brief, ("Levels…", "Train in another level.", self._pick_level))
+        if "field" in assignment.allows:
+            goal: Command = (
+                "Set goal…",
+                "Choose what counts as passing.",
+                lambda: app.push(GoalDialog(session)),
+            )
+            button_row(self, box, goal, ("Save level…", "Keep this drill.", partial(save_level, session)))
         if assignment.opponents:
             button_row(self, box, *self.battle_commands())
         team_buttons(self, box)
@@ -104,54 +89,79 @@ class AssignmentScreen(LimitedScreen):
             self._build_marks(box)
 
     def battle_commands(self) -> list[Command]:
-        session, arena = self.session, self.assignment.arena
+        session, teams, arena = self.session, self.assignment.teams, self.assignment.arena
 
-        def fight(opponent: Team) -> None:
-            series = Series((session.team(), opponent), arena, _BATTLE_ROUNDS, random.randrange(1_000_000))
+        def fight(name: str) -> None:
+            series = Series((session.team(), teams[name]), arena, _BATTLE_ROUNDS, random.randrange(1_000_000))
             self.app.push(BattleScreen(self.app, series))
 
-        def scout(opponent: Team) -> None:
-            session.start_scouting(opponent, arena)
+        def scout(name: str) -> None:
+            session.start_scouting(teams[name], arena)
 
-        return [
-            (
-                "Fight…",
-                "Watch a practice battle. It costs no training time.",
-                partial(self._pick, "Fight", fight),
-            ),
-            (
-                "Scout…",
-                "Chart your chances against an opponent as you train.",
-                partial(self._pick, "Scout", scout),
-            ),
+        def spar(name: str) -> None:
+            chosen = {key: teams[key] for key in self.assignment.opponents if name in (key, "")}
+            self.spar(Spells(session, chosen, False, [arena]), ALLOWANCES[0])
+
+        commands = [
+            ("Fight", "Watch a practice battle. It costs no training time.", fight),
+            ("Scout", "Chart your chances against an opponent as you train.", scout),
         ]
+        if "sparring" in self.assignment.allows:
+            commands.append(("Spar", "Evolve the team on real battles. Each costs its game time.", spar))
+        return [(f"{verb}…", tip, partial(self._pick_opponent, verb, use)) for verb, tip, use in commands]
+
+    def start_anew(
+        self,
+        level: Level,
+        settings: Settings | None = None,
+        robots: int | None = None,
+        build: Build | None = None,
+    ) -> None:
+        """The team in training goes to the trash, and the new one has the whole budget."""
+        if build and (forbidden := set(tools_of(build)) - set(self.assignment.allows)):
+            raise NeroError(f"This assignment does not allow the choice of {min(forbidden)}.")
+
+        def begin() -> None:
+            self.close()
+            if is_file(path := left_path(self.app, self.assignment)):
+                self.app.library.trash(path)
+            work_on(self.app, self.assignment, build)
+
+        text = f"{self.session.name} goes to the trash, unless you cancel and press Save first."
+        if self.session.trainer.trained_seconds:
+            self.app.push(Confirm(self.app, "Start a new team?", text, "New team", begin, danger=True))
+        else:
+            begin()
 
     def open_menu(self) -> None:
         app = self.app
-        text = f"{self.session.name} goes to the trash. The new team has random brains, and the whole budget."
-        again = Confirm(app, "Start a new team?", text, "New team", self._start_over, danger=True)
         groups: dict[str, list[Command]] = {
             "Assignment": [
                 ("Leave", "It goes on from here when you come back.", self.leave),
-                ("New team…", "Begin again with random brains.", partial(app.push, again)),
+                ("New team…", "Begin again with random brains, and the whole budget.", self._recruit),
             ],
             "Game": [settings_command(app), ("Quit", "Close the game. Your work is saved.", app.quit)],
         }
         app.push(MenuDialog(app, groups))
 
     def notice(self) -> str:
-        if not self.session.ticks_left:
+        if not self.session.seconds_left:
             return "The budget is spent. Hand in, or press Go back… to spend part of it another way."
         if self.clock.paused and not self.session.trainer.seconds:
             return super().notice() or "Training is paused. Set the sliders, then choose a speed above."
         return super().notice()
+
+    def update(self, seconds: float) -> None:
+        """The budget does not run down behind a dialog, unless that shows the charts."""
+        watching = self.app.top is self or isinstance(self.app.top, ChartsDialog)
+        super().update(seconds if watching else 0.0)
 
     def celebrate(self) -> None:
         self.app.play("success")
         self.app.toast("The team has learned this drill. The clock is still running.")
 
     def _draw_budget(self, painter: Painter, box: Box) -> None:
-        left = self.session.ticks_left / TICKS_PER_SECOND
+        left = self.session.seconds_left
         share = left / self.assignment.budget
         colour = theme.ACCENT if share > 0.1 else theme.WARNING
         painter.bar(box.cut_bottom(6, 2), share, colour)
@@ -193,20 +203,23 @@ class AssignmentScreen(LimitedScreen):
         self.app.in_background(lambda: [paper.mark(team, test, seed) for test in paper.tests], show)
 
     def _pick_level(self) -> None:
-        exams = self.assignment.exams
+        app, assignment, move = self.app, self.assignment, partial(move_to_level, self.session)
         rows = [
-            Row(level, level.name, "exam" if level in exams else "practice", describe_goal(level))
-            for level in self.assignment.own_fields
+            Row(level, level.name, "exam" if level in assignment.exams else "practice", describe_goal(level))
+            for level in assignment.own_fields
         ]
         text = "The team stays, and goes on learning there."
-        self.app.push(Pick(self.app, "Levels", text, rows, "Load", partial(move_to_level, self.session)))
+        browse = partial(pick_level, app, text, move) if "field" in assignment.allows else None
+        app.push(Pick(app, "Levels", text, rows, "Load", move, browse=browse))
 
-    def _pick(self, verb: str, use: Callable[[Team], object]) -> None:
-        teams = (self.assignment.teams[name] for name in self.assignment.opponents)
-        self.app.push(Pick(self.app, "Choose an opponent", "", [Row(t, t.name) for t in teams], verb, use))
+    def _pick_opponent(self, verb: str, use: Callable[[str], object]) -> None:
+        rows = [Row(name, self.assignment.teams[name].name) for name in self.assignment.opponents]
+        if verb == "Spar" and len(rows) > 1:
+            rows.insert(0, Row("", "All of them"))
+        self.app.push(Pick(self.app, "Choose an opponent", "", rows, verb, use))
 
-    def _start_over(self) -> None:
-        self.close()
-        if is_file(path := left_path(self.app, self.assignment)):
-            self.app.library.trash(path)
-        work_on(self.app, self.assignment)
+    def _recruit(self) -> None:
+        if {"chassis", "manoeuvres"} & set(self.assignment.allows):
+            self.app.push(RecruitsDialog(self))
+        else:
+            self.start_anew(self.session.level)
