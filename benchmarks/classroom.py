@@ -152,7 +152,7 @@ def marking(size: int, first_seed: int, workers: int | None, options: list[str])
     )
     print(f"  {seconds:.0f} s (target 120 for 30 students on two cores), {processor:.0f} s of processor time")
     print(
-        f"  {peak / MEGABYTE:.0f} MB in the main process, {written / MEGABYTE:.0f} MB written, {noted} with a note"
+        f"  {peak / MEGABYTE:.0f} MB in the main process, {written / MEGABYTE:.0f} MB written, {noted} noted"
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from nero.arena.level import Level
 from nero.arena.team import Team
+from nero.battle.debrief import debrief
 from nero.battle.pictures import Picture, picture_of
 from nero.battle.publish import write_page
 from nero.battle.replay import REPLAY_SUFFIX, write_replay
@@ -45,6 +46,7 @@ class Showing(NamedTuple):
 
 class Footage(NamedTuple):
     replays: dict[str, bytes]  # By file name.
+    debriefs: list[tuple[str, str]]  # For each replay: the team's largest weakness in it, and what to teach.
     pictures: list[Picture]
 
 
@@ -127,12 +129,14 @@ def _film(job: tuple[Level, list[list[Showing]]]) -> list[Footage]:
 
 
 def _footage(level: Level, showings: Sequence[Showing]) -> Footage:
-    footage, pictured = Footage({}, []), _spread(len(showings), _PICTURES)
+    footage, pictured = Footage({}, [], []), _spread(len(showings), _PICTURES)
     with tempfile.TemporaryDirectory() as scratch:
         for number, showing in enumerate(showings):
             replay, bout = refight(showing.squads, level, showing.battle), showing.bout
             write_replay(replay, path := Path(scratch, "replay"))
             footage.replays[showing.file] = path.read_bytes()
+            found = debrief([(replay, bout.side)])
+            footage.debriefs.append((found.text, found.cause.lesson))
             if number in pictured:
                 caption = (
                     f"{bout.outcome.capitalize()} {bout.score}–{bout.conceded} against {showing.opponent}"

@@ -55,10 +55,9 @@ class Rerun:
         trusted = {run for team in built_in for run in team.history.runs} - {runs[-1]}
         journals = {run: [] if run.picks else read_steps(run) for run in runs if run not in trusted}
         total = sum(
-            steps[-1].tick * max(steps[0].robot / USUAL_ROBOTS, 1) for steps in journals.values() if steps
+            _work(steps) * max(steps[0].robot / USUAL_ROBOTS, 1) for steps in journals.values() if steps
         )
-        battles = sum(step.battles for steps in journals.values() for step in steps)
-        if total + battles * _USUAL_BATTLE > MAX_RERUN_HOURS * 3600 * TICKS_PER_SECOND:
+        if total > MAX_RERUN_HOURS * 3600 * TICKS_PER_SECOND:
             raise ValueError(f"its history is longer than the limit of {MAX_RERUN_HOURS} hours")
         done = 0
         for run, steps in journals.items():
@@ -71,9 +70,9 @@ class Rerun:
                 team = _picked(run, parents)
             else:
                 trainer = self._start(run, steps[0], parents)
-                for tick in _follow(trainer, steps):
-                    yield (done + tick) / max(total, 1)
-                team, done = trainer.team(""), done + steps[-1].tick
+                for work in _follow(trainer, steps):
+                    yield (done + work) / max(total, 1)
+                team, done = trainer.team(""), done + _work(steps)
             if fingerprint(team.brains) != run.fingerprint:
                 self.verdict = self._mismatch(run, steps, set() if run.picks else set(trainer.sparring))
                 return
@@ -124,6 +123,11 @@ class Rerun:
         return Verdict("confirmed", "Training again by its history gives exactly these brains.")
 
 
+def _work(steps: Sequence[Step]) -> int:
+    """In ticks."""
+    return steps[-1].tick + sum(step.battles for step in steps) * _USUAL_BATTLE
+
+
 def _key(team: Team) -> tuple[str, int]:
     """A little more training can leave the same brains in the team."""
     return fingerprint(team.brains), round(team.trained_seconds)
@@ -137,15 +141,16 @@ def _picked(run: Run, parents: Sequence[Team]) -> Team:
 
 
 def _follow(trainer: Trainer, steps: Sequence[Step]) -> Iterator[int]:
-    """Give the trainer each command at its tick, and yield the tick now and then."""
+    """Give the trainer each command at its tick, and now and then yield the `_work` that is done."""
     world = trainer.world
     returns = sorted({step.back_to for step in steps if step.command == "restore"}, reverse=True)
     snapshots: dict[tuple[int, int], Snapshot] = {}
+    battles = 0
 
     def run_to(tick: int) -> Iterator[int]:
         while world.tick < tick:
             trainer.run(min(tick - world.tick, _STRIDE))
-            yield world.tick
+            yield world.tick + battles * _USUAL_BATTLE
 
     for number, step in enumerate(steps[1:], 1):
         while returns and returns[-1] <= (number, step.tick):
@@ -155,8 +160,9 @@ def _follow(trainer: Trainer, steps: Sequence[Step]) -> Iterator[int]:
         if step.command == "spar" and step.terms:
             sparring = trainer.begin_sparring(step.terms)
             while sparring.advance(Pool(1), step.battles):
-                yield world.tick
+                yield world.tick + (battles + len(sparring.battles)) * _USUAL_BATTLE
             trainer.end_sparring()
+            battles += step.battles
         else:
             _obey(trainer, step, snapshots)
 

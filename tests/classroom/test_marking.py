@@ -7,17 +7,20 @@ from html.parser import HTMLParser
 from types import SimpleNamespace
 
 import pytest
+from distributed import LocalCluster
 from msgspec.structs import replace
 
 from nero.arena.level import Rewards
 from nero.arena.team import Team
+from nero.battle.debrief import CAUSES
 from nero.battle.replay import read_replay
+from nero.classroom import grading
 from nero.classroom.stock_plans import plans_followed
 from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.teams import encode_team
 from nero.training.plan import Plan, PlanRun, Stage, read_plan
-from tests.cli.shell import facts
+from tests.cli.shell import facts, nero
 
 ASSIGNMENT = """format = 1
 name = "Task"
@@ -106,9 +109,14 @@ def test_every_file_and_student_is_accounted_for(marked):
 
 
 def test_a_team_of_one_brain_sits_an_exam_with_fifty_robots(marked):
-    page = (marked.out / "gradebook.html").read_text("utf-8")
-    assert "of 50 robots" in page
-    assert 0 < marked.grades["Cutter"]["marks"][0] <= 100 and marked.grades["Cutter"]["marks"][0] % 1 == 0
+    cut, test = marked.teams["Cutter/team.json"], grading.Test("Seek", Library().level("seek"))
+    paper = grading.Paper((test,), 2, {})
+    crowded = test._replace(level=replace(test.level, goal=replace(test.level.goal, seconds=5)))
+    assert paper.mark(cut, crowded, 0) == paper.mark(
+        dataclasses.replace(cut, brains=cut.brains * 50), crowded, 0
+    )
+    assert 0 < paper.mark(cut, crowded, 0).mean < 100
+    assert paper.mark(cut, test, 0).mean == marked.grades["Cutter"]["marks"][0]
 
 
 def test_pages_keep_names_as_text_and_only_the_gradebook_has_secrets(marked):
@@ -125,6 +133,7 @@ def test_pages_keep_names_as_text_and_only_the_gradebook_has_secrets(marked):
 def test_a_hand_back_has_a_report_and_replays_and_no_brains(marked):
     report, *replays = sorted((marked.out / "hand-backs" / "Honest").iterdir(), reverse=True)
     assert report.name == "report.html" and len(replays) == 3
+    assert sum(report.read_text("utf-8").count(f"{cause.title}. ") for cause in CAUSES) == 3
     for path in replays:
         replay = read_replay(path)
         assert "Team 2" in [side.name for side in replay.briefing.sides] and not replay.caveat()
@@ -146,3 +155,21 @@ def test_a_built_in_plan_is_known_under_other_names_and_times():
     ]
     assert '"snipers"' in "".join(plans_followed(PlanRun(Plan(tuple(renamed))).finish()))
     assert not plans_followed(PlanRun(Plan((Stage(3, "seek"), Stage(2, "range")))).finish())
+
+
+def test_a_file_can_be_left_out(marked, tmp_path):
+    command = *marked.command[:3], tmp_path, *marked.command[4:], "--replays", 0, "--leave-out"
+    assert 'did you mean "Typist/team.json"' in nero(*command, "Typist/team").stderr
+    result = facts(*command, "Honest/team 2.json")
+    assert {"file": "Honest/team 2.json", "reason": "it was left out"} in result["skipped"]
+    assert "Honest/team 1.json" in [team["file"] for team in result["standings"]]
+
+
+def test_a_cluster_gives_the_same_marks_and_hand_backs(marked, tmp_path):
+    command = *marked.command[:3], tmp_path, *marked.command[4:6], "--rounds", 1, "--verify", "--replays", 3
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
+        assert facts(*command, "--scheduler", cluster.scheduler_address)["grades"] == marked.result["grades"]
+    report = "hand-backs/Honest/report.html"
+    assert (tmp_path / report).read_bytes() == (marked.out / report).read_bytes()

@@ -131,6 +131,7 @@ ROUTES = [
     ("Class",),
     ("Class", "Mark hand-ins…"),
     ("Class", press("Enter")),
+    ("Class", press("Enter"), "Brief"),
     ("Class", "Week", press("Enter"), "Hand in"),
     ("Campaign",),
     ("Campaign", "New campaign…"),

@@ -1,10 +1,15 @@
 """An assignment from the student's drop of its file to the teacher's gradebook, by input events."""
 
 import pygame
+import pytest
+from msgspec.structs import replace
 
+from nero.classroom.audit import breaches
 from nero.files.teams import read_team, write_team
+from nero.training.rerun import Rerun
 from nero.ui.menu import MainMenu
 from nero.ui.tournament.gradebook import GradebookScreen
+from nero.workers import Pool
 
 ASSIGNMENT = """format = 1
 name = "Task"
@@ -67,3 +72,27 @@ def test_the_barracks_shows_a_history_and_runs_it_again(driver):
     assert driver.sees("Drilled in Seek")
     driver.click("Run again")
     driver.wait(lambda: driver.sees("exactly these brains"))
+
+
+def test_sparring_and_a_chassis_stay_within_the_terms_and_can_be_run_again(driver, tmp_path, monkeypatch):
+    monkeypatch.setattr("nero.ui.sparring.spells.open_pool", lambda: Pool(1))
+    text = ASSIGNMENT.replace("Reach the target.", "Long. " * 600) + 'allows = ["sparring", "chassis"]'
+    (tmp_path / "task.toml").write_text(text)
+    driver.open(MainMenu(driver.app))
+    drop(driver, tmp_path / "task.toml")
+    driver.follow(("Start", "Menu", "New team…", "Manoeuvres", "Start"))
+    assert driver.sees("does not allow the choice of manoeuvres")
+    driver.follow(("OK", "Menu", "New team…", "Scout", "Start", "1×", "Brief"))
+    session = driver.app.screens[-2].session
+    before = session.trainer.seconds
+    driver.frames(30)
+    assert session.trainer.seconds == before
+    driver.follow(("OK", "Spar…", "Spar"))
+    driver.wait(lambda: driver.sees("Too little training time"))
+    driver.click("Done")
+    driver.train(60)
+    team = session.team()
+    assert team.trained_seconds == pytest.approx(30) and team.builds[0].chassis == "scout"
+    assert not breaches(team, session.assignment)
+    assert "sparring" in breaches(team, replace(session.assignment, allows=("chassis",)))[0]
+    assert Rerun(team, driver.app.library, session.assignment.teams).finish().outcome == "confirmed"
