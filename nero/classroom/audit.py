@@ -13,7 +13,7 @@ from nero.classroom.assignment import Assignment
 from nero.classroom.words import duration
 from nero.errors import NeroError
 from nero.evolution.settings import PRESETS
-from nero.training.journal import Step, read_steps
+from nero.training.journal import Step, read_journals
 from nero.training.trainer import USUAL_ROBOTS
 
 _GRACE = 1.0  # Game seconds.
@@ -37,8 +37,8 @@ def history_gaps(team: Team) -> list[str]:
     return gaps
 
 
-def breaches(team: Team, assignment: Assignment) -> list[str]:
-    """A sentence on each of the assignment's terms that the team is known to break."""
+def breaches(team: Team, assignment: Assignment, doubts: bool = True) -> list[str]:
+    """A sentence on each of the assignment's terms that the team breaks, and on any `doubts`."""
     found, runs = [], team.history.runs
     tools = {tool for build in team.builds for tool in tools_of(build)}
     tools |= {"squad"} if any(run.picks for run in runs) else set()
@@ -46,20 +46,18 @@ def breaches(team: Team, assignment: Assignment) -> list[str]:
         found.append(
             f"It has {duration(spent)} of training, and the budget is {duration(assignment.budget)}."
         )
-    for run in runs:
-        try:
-            steps = [] if run.picks else read_steps(run)
-        except ValueError as error:
-            found.append(f"Its tools cannot be checked: {error}.")
-        else:
+    try:
+        for steps in read_journals(runs):
             tools.update(tool for step in steps for tool in _tools_in(step, assignment))
+    except ValueError as error:
+        found += [f"Not all its tools can be checked: {error}."] * doubts
     if used := tools - set(assignment.allows):
         found.append(f"It used {', '.join(sorted(used))}, which the assignment does not allow.")
-    return list(dict.fromkeys(found))
+    return found
 
 
 def check_hand_in(team: Team, assignment: Assignment) -> None:
-    if problems := history_gaps(team) + breaches(team, assignment):
+    if problems := history_gaps(team) + breaches(team, assignment, doubts=False):
         raise NeroError(f'"{team.name}" cannot be handed in for "{assignment.name}". {" ".join(problems)}')
 
 

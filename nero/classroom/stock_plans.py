@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from nero.arena.level import Level, Rewards
 from nero.arena.team import Team
 from nero.files.library import Library
-from nero.training.journal import Step, read_steps
+from nero.training.journal import Step, read_journals
 from nero.training.plan import read_plan, shipped_plans, stage_levels
 
 
@@ -23,9 +23,9 @@ class _Spell(NamedTuple):
 def plans_followed(team: Team) -> list[str]:
     """A sentence on each plan whose stages it went through in order, under any names."""
     spells: list[_Spell] = []
-    for run in team.history.runs:
-        with suppress(ValueError):
-            spells += _spells_in(read_steps(run))
+    with suppress(ValueError):
+        for steps in read_journals(team.history.runs):
+            spells += _spells_in(steps)
     course, found = _merged(spells), []
     for name, (stages, timed) in _built_in_plans().items():
         rest = (spell if timed else spell.setting for spell in course)

@@ -6,7 +6,7 @@ It is kept as deflated lines of JSON. Each edit holds the whole level, which def
 import copy
 import platform
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
@@ -40,7 +40,7 @@ from nero.training.sparring.session import Sparring
 from nero.training.sparring.terms import MAX_BATTLES, Terms
 
 COMPUTER = f"{platform.system()} {platform.machine()}"
-MAX_INFLATED_BYTES = 64 * MEGABYTE
+MAX_INFLATED_BYTES, MAX_STEPS = 64 * MEGABYTE, 250_000  # That are read of all a team's journals.
 _OTHER_DRILLS = "other drills"
 
 
@@ -147,22 +147,32 @@ class Journal:
 
     @property
     def _full(self) -> bool:
-        return len(self._deflated) > MAX_JOURNAL_BYTES or self._inflated_bytes > MAX_INFLATED_BYTES - MEGABYTE
+        return len(self._deflated) > MAX_JOURNAL_BYTES or self._inflated_bytes > MAX_INFLATED_BYTES
 
 
-def read_steps(run: Run) -> list[Step]:
-    """From its start to its end. ValueError if the journal is missing or damaged."""
-    if not run.journal:
-        raise ValueError("its journal was too long to keep")
-    try:
-        lines = zlib.decompressobj().decompress(run.journal, MAX_INFLATED_BYTES).splitlines()
-        steps = [convert(msgspec.Raw(line), Step) for line in lines]
-    except (zlib.error, ValueError, msgspec.DecodeError, RecursionError):
-        steps = []
+def read_journals(runs: Iterable[Run]) -> Iterator[list[Step]]:
+    """Each run's steps; none for the picking of a squad. ValueError at one that cannot be read."""
+    room, steps_left = MAX_INFLATED_BYTES, MAX_STEPS
+    for run in runs:
+        try:
+            data = zlib.decompressobj().decompress(run.journal, room + 1)
+            room, steps_left = room - len(data), steps_left - data.count(b"\n")
+            fits = min(room, steps_left) >= 0
+            steps = [convert(msgspec.Raw(line), Step) for line in data.split(b"\n")[:-1]] if fits else []
+        except (zlib.error, ValueError, msgspec.DecodeError, RecursionError):
+            fits, steps = True, []
+        if not fits or not (run.journal or run.picks):
+            raise ValueError("it had too many changes for its journal")
+        if not (run.picks or _is_whole(steps)):
+            raise ValueError("its journal is damaged, or from another version")
+        yield [] if run.picks else steps
+
+
+def _is_whole(steps: list[Step]) -> bool:
     ticks = [step.tick for step in steps]
-    if not steps or (steps[0].command, steps[-1].command) != ("start", "end") or ticks != sorted(ticks):
-        raise ValueError("its journal is damaged, or from another version")
-    return steps
+    return (
+        bool(steps) and (steps[0].command, steps[-1].command) == ("start", "end") and ticks == sorted(ticks)
+    )
 
 
 def _line(step: Step) -> bytes:

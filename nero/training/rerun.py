@@ -13,7 +13,7 @@ from nero.battle.squad import pick_squad
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.teaching.lessons import Lesson
-from nero.training.journal import COMPUTER, Step, read_steps
+from nero.training.journal import COMPUTER, Step, read_journals
 from nero.training.trainer import USUAL_ROBOTS, Snapshot, Trainer
 from nero.workers import Pool
 
@@ -53,7 +53,8 @@ class Rerun:
         built_in = [self._library.team(entry.path) for entry in self._library.teams() if entry.shipped]
         made = {_key(team): team for team in built_in}
         trusted = {run for team in built_in for run in team.history.runs} - {runs[-1]}
-        journals = {run: [] if run.picks else read_steps(run) for run in runs if run not in trusted}
+        own = [run for run in runs if run not in trusted]
+        journals = dict(zip(own, read_journals(own), strict=True))
         total = sum(
             _work(steps) * max(steps[0].robot / USUAL_ROBOTS, 1) for steps in journals.values() if steps
         )

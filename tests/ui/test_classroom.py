@@ -76,7 +76,7 @@ def test_the_barracks_shows_a_history_and_runs_it_again(driver):
 
 def test_sparring_and_a_chassis_stay_within_the_terms_and_can_be_run_again(driver, tmp_path, monkeypatch):
     monkeypatch.setattr("nero.ui.sparring.spells.open_pool", lambda: Pool(1))
-    text = ASSIGNMENT.replace("Reach the target.", "Long. " * 600) + 'allows = ["sparring", "chassis"]'
+    text = ASSIGNMENT.replace("Reach the target.", "A long one. " * 300) + 'allows = ["sparring", "chassis"]'
     (tmp_path / "task.toml").write_text(text)
     driver.open(MainMenu(driver.app))
     drop(driver, tmp_path / "task.toml")
