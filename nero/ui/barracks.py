@@ -12,7 +12,6 @@ from nero.files.library import Entry
 from nero.files.teams import TEAM_SUFFIXES
 from nero.scoring.skills import Skill, SkillCard
 from nero.ui.app import App
-from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.classroom.history import HistoryDialog
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -27,7 +26,7 @@ from nero.ui.saving import ask_and_write
 from nero.ui.squads.builder import SquadBuilder
 from nero.ui.squads.preview import Preview
 from nero.ui.squads.team_list import TeamList, summary
-from nero.ui.training.screen import TrainingScreen
+from nero.ui.training.screen import TrainingScreen, battle_setup
 
 _EXAM_BUDGET = 0.006  # Seconds of each frame that go to filling in the skill card.
 
@@ -166,7 +165,7 @@ class BarracksScreen(Screen):
         self.app.push(TrainingScreen(self.app, team=team))
 
     def _fight(self) -> None:
-        self.app.push(BattleSetupScreen(self.app, self._entry.path))
+        self.app.push(battle_setup(self.app, self._entry.path))
 
     def _mix(self) -> None:
         self.app.push(SquadBuilder(self.app, source=self._entry.path if self.team else None))

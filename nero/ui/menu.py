@@ -15,7 +15,6 @@ from nero.teaching.advice.neurons import compile_advice
 from nero.ui.app import App
 from nero.ui.backdrop import Backdrop
 from nero.ui.barracks import BarracksScreen
-from nero.ui.battle.setup import BattleSetupScreen
 from nero.ui.campaign.screen import open_campaign
 from nero.ui.classroom.screen import ClassScreen
 from nero.ui.garrison.screen import GarrisonScreen
@@ -30,7 +29,7 @@ from nero.ui.pickers import pick_team
 from nero.ui.replay.screen import ReplayScreen, pick_replay
 from nero.ui.settings import settings_command
 from nero.ui.tournament.setup import TournamentScreen
-from nero.ui.training.screen import TrainingScreen
+from nero.ui.training.screen import TrainingScreen, battle_setup
 
 
 def _commands(app: App) -> list[Command]:
@@ -54,7 +53,7 @@ def _commands(app: App) -> list[Command]:
             opener(TrainingScreen),
         ),
         ("Train a saved team", "Load a team and teach it more.", train_saved),
-        ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(BattleSetupScreen)),
+        ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(battle_setup)),
         ("Garrison", "Five robots with one brain guard three towns from raiders.", opener(GarrisonScreen)),
         ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
         ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
