@@ -33,27 +33,33 @@ class Scout:
         self.best: Checkpoint | None = None
         self.best_form = Form()  # It leaves out the battles that first drew attention to the best.
         self.battles = 0  # Handed out so far. It numbers the rounds, so that no two share their luck.
-        self.busy = True
         self._checkpoints, self.pool, self._seed = checkpoints, pool, seed
         self._paused = False
-        self._steps = self._work()
+        self._hopeful: tuple[Checkpoint, Form] | None = None  # The highest point since the last trial began.
+        self._work = self._draw_curve(), self._hold_trials()  # Side by side, so that no trial stops the curve.
         for checkpoint in checkpoints.kept:
             checkpoint.form = None
 
     def poll(self, paused: bool = False) -> None:
         """Take in finished battles and hand out more. It never waits. Once `paused`, the present is read."""
         self._paused = paused
-        next(self._steps)
+        for steps in self._work:
+            next(steps)
 
-    def _work(self) -> Iterator[None]:
+    def _draw_curve(self) -> Iterator[None]:
         while True:
-            checkpoint = self._next_checkpoint()
-            self.busy = checkpoint is not None
-            if checkpoint:
+            if checkpoint := self._next_checkpoint():
                 checkpoint.form = form = yield from self._fight(checkpoint.team, BATTLES)
                 self._plot(checkpoint.snapshot.seconds, form)
-                if self.best is None or form.margin > self.best_form.margin:
-                    yield from self._put_on_trial(checkpoint)
+                if self._hopeful is None or form.margin > self._hopeful[1].margin:
+                    self._hopeful = checkpoint, form
+            yield
+
+    def _hold_trials(self) -> Iterator[None]:
+        while True:
+            hopeful, self._hopeful = self._hopeful, None
+            if hopeful and (self.best is None or hopeful[1].margin > self.best_form.margin):
+                yield from self._put_on_trial(hopeful[0])
             yield
 
     def _next_checkpoint(self) -> Checkpoint | None:

@@ -56,8 +56,8 @@ def test_polling_never_waits_and_worker_processes_give_the_same_curve():
     (direct := scout_in(Pool(1))).poll()
     with Pool(1, background=True) as pool:
         (scout := scout_in(pool)).poll()
-        assert scout.busy and not scout.curve
-        while scout.busy:
+        assert not scout.curve
+        while not scout.best:
             time.sleep(0.05)
             scout.poll()
     assert (scout.curve, scout.best_form) == (direct.curve, direct.best_form)
@@ -94,7 +94,7 @@ def test_the_past_fills_in_a_pause_reads_the_present_and_the_curve_stays_bounded
     for seconds in (15, 15, 15, 15, 1):
         train(trainer, checkpoints, seconds)
     scout = Scout(checkpoints, Library().team("rookies"), PIT, ScriptedPool(lambda _: 0), 0)
-    while scout.busy:
+    for _ in range(6):
         scout.poll(paused=True)
     times = [seconds for seconds, _ in scout.curve]
     assert (len(times), times[0], times[-1]) == (4, 0, 61)

@@ -30,11 +30,7 @@ def _fired_first(side: Conduct) -> str:
 
 _FIGURES: tuple[tuple[str, Callable[[Conduct], str], str], ...] = (
     ("Fired first", _fired_first, "The first shot with an enemy in range."),
-    (
-        "Aimed shots",
-        lambda side: f"{side.shots_aimed} of {side.shots}",
-        "At an enemy in range and in the open.",
-    ),
+    ("Shots aimed", lambda side: f"{side.shots_aimed / max(side.shots, 1):.0%}", "At an enemy in the open."),
     ("Shots into walls", lambda side: str(side.shots_into_walls), "Pointed at an enemy, but stopped."),
     ("Time idle", lambda side: f"{side.idle / max(side.alive, 1):.0%}", "Standing still, out of range."),
     ("Time stuck", lambda side: f"{side.stuck / max(side.alive, 1):.0%}", "Standing still against a wall."),
@@ -53,7 +49,7 @@ def build_debrief(screen: Screen, box: Box, debrief: Debrief, won: bool, drill: 
         for team, side in ((1, debrief.enemy), (0, debrief.own)):
             colour = hex_code(SIDE_COLOURS[team])
             Label(
-                screen, row.cut_right(86, 0), value(side), colour, size=12, bold=True, align="right", tip=tip
+                screen, row.cut_right(70, 0), value(side), colour, bold=True, align="right", tip=tip
             )
         Label(screen, row, text, theme.MUTED, tip=tip)
     tip = "The bright part of a bar is hits, and the whole of it is aimed shots."
@@ -87,7 +83,7 @@ def _draw_ranges(debrief: Debrief, painter: Painter, box: Box) -> None:
         painter.text(row.cut_left(58), debrief.bands[band], theme.MUTED, 12)
         for line, side, colour in zip(row.rows(2, 0), sides, SIDE_COLOURS, strict=True):
             shots, hits = side.shots_by_band[band], side.hits_by_band[band]
-            painter.text(line.cut_right(70, 4), f"{hits} of {shots}", colour, 12, align="right")
+            painter.text(line.cut_right(76, 4), f"{hits} of {shots}", colour, 12, align="right")
             for count, shade in ((shots, 0.3), (hits, 1)):
                 bar = Box(line.x, line.centery - 5, max(line.w * count // most, 1), 10)
                 painter.box(bar, pygame.Color(theme.PANEL).lerp(colour, shade), 2)

@@ -111,7 +111,7 @@ class _Plot:
         for x, change in reversed(newest.items() if curve else {}.items()):
             if x - 4 > free_until:
                 continue
-            width = painter.text_width(change.text, 11)
+            width = min(painter.text_width(change.text, 11), box.w * 2 // 5 + 20)
             left = x + 5 if x + 5 + width <= free_until else x - 4 - width
             if left >= box.x and left + width <= free_until:
                 heights = [y - box.centery for at, y in curve if left <= at <= left + width]

@@ -60,7 +60,7 @@ def scouting_panel(screen: Screen, box: Box, session: Session, scout: Scout, go_
     side = inner.cut_right(104, 12)
 
     def version() -> object:
-        return scout.battles, scout.busy, int(session.app.time)
+        return len(scout.curve), scout.best, int(session.app.time)
 
     def best() -> str:
         if not scout.best:
