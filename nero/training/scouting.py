@@ -36,7 +36,10 @@ class Scout:
         self._checkpoints, self.pool, self._seed = checkpoints, pool, seed
         self._paused = False
         self._hopeful: tuple[Checkpoint, Form] | None = None  # The highest point since the last trial began.
-        self._work = self._draw_curve(), self._hold_trials()  # Side by side, so that no trial stops the curve.
+        self._work = (
+            self._draw_curve(),
+            self._hold_trials(),
+        )  # Side by side, so that no trial stops the curve.
         for checkpoint in checkpoints.kept:
             checkpoint.form = None
 

@@ -20,6 +20,7 @@ from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 
 HEIGHT = 290
 _ROW_HEIGHT = 30
+_SLIGHT = 0.05  # Of a cause's size: about a twentieth of the hits.
 
 
 def _fired_first(side: Conduct) -> str:
@@ -48,9 +49,7 @@ def build_debrief(screen: Screen, box: Box, debrief: Debrief, won: bool, drill: 
     for row, (text, value, tip) in zip(figures.rows(len(_FIGURES), 0), _FIGURES, strict=True):
         for team, side in ((1, debrief.enemy), (0, debrief.own)):
             colour = hex_code(SIDE_COLOURS[team])
-            Label(
-                screen, row.cut_right(70, 0), value(side), colour, bold=True, align="right", tip=tip
-            )
+            Label(screen, row.cut_right(70, 0), value(side), colour, bold=True, align="right", tip=tip)
         Label(screen, row, text, theme.MUTED, tip=tip)
     tip = "The bright part of a bar is hits, and the whole of it is aimed shots."
     Heading(screen, ranges.cut_top(20, 4), "Hits by range", tip)
@@ -62,6 +61,9 @@ def build_debrief(screen: Screen, box: Box, debrief: Debrief, won: bool, drill: 
 
 def _build_cause(screen: Screen, box: Box, debrief: Debrief, won: bool, drill: Action | None) -> None:
     cause, inner = debrief.cause, Panel(screen, box, border=theme.BORDER if won else theme.WARNING).inner
+    if won and cause.size(debrief.own, debrief.enemy) < _SLIGHT:
+        Label(screen, inner, "Blue showed no weakness. Try a stronger opponent.", size=15, bold=True)
+        return
     if drill:
         tip = f"Train to {cause.lesson}, against this opponent in this arena. Rematch then comes back here."
         place = inner.cut_right(130, 16).middle(130, 36)

@@ -38,7 +38,7 @@ class LineUp(Control):
         pickers: Sequence[SquadPicker],
         players: Callable[[], int],
     ) -> None:
-        super().__init__(screen, box, "Map", lambda: _TIP if players() else "The arena, with its two starts.")
+        super().__init__(screen, box, "Map", self._describe)
         self._level, self._pickers, self._players = level, pickers, players
         self._dragged: tuple[int, str] | None = None  # A side, and one of its platoons.
         self.view = FieldView(theme.PANEL)
@@ -68,10 +68,23 @@ class LineUp(Control):
         if self.screen.double_click:
             for picker in self._pickers[: self._players()]:
                 picker.team = dataclasses.replace(picker.team, deployment={})
-        elif (robot := self.view.robot_at(pixel)) is not None:
-            side, place = divmod(robot, _MOST_SHOWN)
-            if side < self._players():
-                self._dragged = side, field_squad(self._pickers[side].team, _MOST_SHOWN).origins[place]
+        else:
+            self._dragged = self._platoon_at(pixel)
+
+    def _platoon_at(self, pixel: tuple[float, float]) -> tuple[int, str] | None:
+        """Only one that can be deployed."""
+        robot = self.view.robot_at(pixel)
+        if robot is None or robot >= self._players() * _MOST_SHOWN:
+            return None
+        side, place = divmod(robot, _MOST_SHOWN)
+        return side, field_squad(self._pickers[side].team, _MOST_SHOWN).origins[place]
+
+    def _describe(self) -> str:
+        if not self._players():
+            return "The arena, with its two starts."
+        x, y = self.screen.pointer
+        platoon = self._platoon_at((x * self.screen.scale, y * self.screen.scale))
+        return f"{platoon[1]}\n{_TIP}" if platoon else _TIP
 
     def paint_behind(self, painter: Painter) -> None:
         level, camera = self._level(), self.view.camera

@@ -51,9 +51,9 @@ class BattleSetupScreen(Screen):
         self.pickers[0].build(self, area.cut_left(width), "Your side")
         self.pickers[1].build(self, area.cut_right(width), "Opponent")
         options = Panel(self, area.cut_bottom(80)).inner
-        go = options.cut_right(options.w // 5, 16).inset(0, 4)
+        go = options.cut_right(options.w // 6, 12).inset(0, 4)
         Button(self, go, "Go", self._go, "Start the battle.", style="primary", key="Enter", size=20)
-        cells = options.cut_left(options.w // 3, 16), options
+        cells = options.cut_left(options.w * 2 // 7, 10), options
         for cell, heading in zip(cells, ("Rounds", "You"), strict=True):
             Heading(self, cell.cut_top(20, 4), heading)
             cell.h = 32

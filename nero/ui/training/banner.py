@@ -35,6 +35,7 @@ def banner(screen: Workbench, box: Box) -> None:
 
     tip = "How many of the team would pass an exam now. Brains that are still on trial are not counted."
     widest = screen.app.painter.text_width(" / ".join([str(trainer.population_size)] * 2), bold=True)
-    Label(screen, row.cut_right(widest + theme.GAP), count, theme.GOOD, bold=True, align="right", tip=tip)
-    Canvas(screen, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
+    if trainer.level.goal:
+        Label(screen, row.cut_right(widest + theme.GAP), count, theme.GOOD, bold=True, align="right", tip=tip)
+        Canvas(screen, row.cut_right(row.w * 2 // 5), draw_bar, tip=tip)
     Label(screen, row, goal, bold=True, tip=goal)

@@ -179,7 +179,7 @@ def draw_species(painter: Painter, box: Box, trainer: Trainer) -> None:
 def draw_scouting(painter: Painter, box: Box, trainer: Trainer, scout: Scout) -> None:
     plot = _Plot(painter, box, trainer, "")
     points = [(plot.x(max(seconds, plot.start)), form) for seconds, form in scout.curve]
-    curve = draw_form(painter, plot.heading, plot.box, f"Against {scout.opponent.name}", points)
+    curve = draw_form(painter, plot.heading, plot.box, f"vs {scout.opponent.name}", points)
     plot.mark_changes(curve)
     if scout.best:
         painter.dot((plot.x(max(scout.best.snapshot.seconds, plot.start)), plot.box.bottom), 3, theme.WARNING)

@@ -82,7 +82,9 @@ class TrainingScreen(Workbench):
         charts = area.cut_bottom(96)
         Section(self, lambda: self.session.scout, lambda: self._build_charts(Box(charts)))
         strip = area.cut_top(36)
-        Section(self, lambda: self.defeat, lambda: self.build_banner(Box(strip)))
+        Section(
+            self, lambda: (self.defeat, not self.session.level.goal), lambda: self.build_banner(Box(strip))
+        )
         self.view.camera.viewport = area.pixels(self.app.scale)
         Section(self, self.notice, lambda: self._build_notice(Box(area)))
         Section(self, self._subject, lambda: self._build_details(Box(details)))
@@ -101,10 +103,10 @@ class TrainingScreen(Workbench):
             team = self.session.team()
 
             def coach(series: Series, role: Role, debrief: Debrief) -> None:
-                in_hand = series.teams[0].brains is team.brains
-                (self.take_drill if in_hand else functools.partial(_drill_another, self.app))(
-                    series, role, debrief
-                )
+                if series.teams[0].brains is team.brains:
+                    self.take_drill(series, role, debrief)
+                else:
+                    _drill_another(self.app, series, role, debrief)
 
             self.app.push(BattleSetupScreen(self.app, team, coach))
 
