@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from nero.arena.team import Team
-from nero.battle.results import MAX_ENTRANTS, RESULTS_FILE
+from nero.battle.results import LEFT_OUT, MAX_ENTRANTS, RESULTS_FILE
 from nero.errors import NeroError
 from nero.files.disk import MEGABYTE, check_size, explained, is_file, is_folder, is_litter, read_bytes
 from nero.files.documents import MAX_JSON_BYTES
@@ -88,7 +88,7 @@ def leaving_out(files: Sequence[Submission], names: Collection[str]) -> list[Sub
     for name in set(names).difference(known):
         near = "".join(f'; did you mean "{file}"?' for file in difflib.get_close_matches(name, known, n=1))
         raise NeroError(f"{name}: there is no such file to leave out{near}")
-    return [Submission(file.file, reason="it was left out") if file.file in names else file for file in files]
+    return [Submission(file.file, reason=LEFT_OUT) if file.file in names else file for file in files]
 
 
 def submission_at(path: Path) -> Submission:

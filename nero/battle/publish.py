@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.battle.pictures import Picture
-from nero.battle.results import Results, places
+from nero.battle.results import LEFT_OUT, Results, places
 from nero.files.disk import write_atomically
 from nero.files.shipped import data_folder
 from nero.files.spreadsheet import write_spreadsheet
@@ -32,6 +32,7 @@ def publish(results: Results, folder: Path, pictures: Sequence[Picture] = ()) ->
         folder / PAGE_FILE,
         "tournament.html",
         pictures=pictures,
+        skipped=[skipped for skipped in results.skipped if skipped.reason != LEFT_OUT],  # No pillory.
         places=places(standings),
         leaders=standings[:_PAGE_MATRIX],
         results=results,

@@ -18,6 +18,7 @@ from nero.jit import Floats, Ints
 
 RESULTS_FORMAT = 1
 RESULTS_FILE = "tournament.json"
+LEFT_OUT = "it was left out"  # The reason for a file that was skipped on request.
 MAX_ENTRANTS = 300
 MAX_BATTLES = 100_000
 

@@ -29,6 +29,7 @@ class Grade(msgspec.Struct):
     points: float | None = None  # Percentage of those to be had in the tournament.
     trained_seconds: float | None = None
     history: str = ""  # "none", "gaps", "unchecked", or the outcome of running it again.
+    check: str = ""  # That outcome in words.
     notes: list[str] = []
     hand_back: str = ""  # The name of the student's folder.
 

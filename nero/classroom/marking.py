@@ -121,13 +121,14 @@ class Marking:
             notes += audit.breaches(team, assignment)
             if team.history.assignment not in ("", assignment.name):
                 notes.append(f'It was handed in for "{team.history.assignment}".')
-        if verdict and verdict.outcome != "confirmed":
+        if verdict and verdict.outcome in ("differs", "unchecked"):
             notes.append(verdict.text)
         history = "gaps" if gaps else verdict.outcome if verdict else "unchecked"
         points = 100 * standing.points / (standing.wins + standing.draws + standing.losses)
         return Grade(
             student.name, standing.file, team.name, marks, standing.rank, "", round(points, 1),
-            round(team.trained_seconds), history if team.history.runs else "none", notes,
+            round(team.trained_seconds), history if team.history.runs else "none",
+            verdict.text if verdict else "", notes,
         )  # fmt: skip
 
 

@@ -29,6 +29,7 @@ def command(team_ref: str, verify: bool, assignment: str | None, as_json: bool) 
     links = fmean(int(brain["enabled"].sum()) for brain in team.brains)
     hidden = fmean(len(hidden_nodes(brain)) for brain in team.brains)
     sources = list(dict.fromkeys(team.origins))
+    chassis = sorted({build.chassis for build in team.builds})
     facts: dict[str, object] = {
         "name": team.name,
         "brains": len(team.brains),
@@ -41,10 +42,12 @@ def command(team_ref: str, verify: bool, assignment: str | None, as_json: bool) 
         "milestones": len(team.milestones),
         "level": team.level.name if team.level else None,
         "source_teams": sources,
+        "chassis": chassis,
+        "manoeuvres": any(build.manoeuvres for build in team.builds),
         "student": team.history.student or None,
         "assignment": team.history.assignment or None,
         "history": [
-            msgspec.to_builtins(asdict(run) | {"journal": len(run.journal)}) for run in team.history.runs
+            msgspec.to_builtins(asdict(run) | {"journal": bool(run.journal)}) for run in team.history.runs
         ],
     }
     terms = find_assignment(assignment, library) if assignment else None
@@ -64,6 +67,7 @@ def command(team_ref: str, verify: bool, assignment: str | None, as_json: bool) 
         + (f', last on "{facts["level"]}"' if facts["level"] else ""),
         *([] if team.seed is None else [f"Seed of its latest training: {team.seed}"]),
         f"A brain has {links:.1f} links and {hidden:.1f} hidden nodes on average",
+        f"Chassis: {', '.join(chassis)}" + ", with manoeuvres" * bool(facts["manoeuvres"]),
         *([f"A squad picked from {', '.join(sources)}"] if sources else []),
         f"File: {path}",
     ]

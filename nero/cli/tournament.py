@@ -1,4 +1,5 @@
 import itertools
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -10,8 +11,9 @@ from msgspec.structs import asdict
 from nero.battle.entries import files_in, leaving_out
 from nero.battle.publish import PAGE_FILE
 from nero.battle.results import places
+from nero.battle.territory import for_territory
 from nero.classroom.assignment import find_assignment
-from nero.classroom.gradebook import BOOK_PAGE
+from nero.classroom.gradebook import BOOK_PAGE, Grade
 from nero.classroom.handbacks import HAND_BACKS, USUAL_REPLAYS
 from nero.classroom.marking import Headway, Marking
 from nero.cli.arena import arena_options, chosen_arena
@@ -80,8 +82,8 @@ def command(
     assignment = find_assignment(assignment_ref, Library()) if assignment_ref else None
     files = leaving_out(files_in(source, out), left_out)
     teams = [file.team for file in files if file.team]
-    if assignment and not (level_ref or territory):
-        level = assignment.arena
+    if assignment and not level_ref:
+        level = for_territory(assignment.arena) if territory else assignment.arena
     else:
         level = chosen_arena(level_ref, territory, [team.rules for team in teams])
     if not assignment and any(team.history.assignment for team in teams):
@@ -122,10 +124,20 @@ def command(
         ),
         *(f"Skipped {skipped.file}: {skipped.reason}" for skipped in results.skipped),
         *(f"{grade.file}: {' '.join(grade.notes)}" for grade in book.grades if grade.file and grade.notes),
+        *([_checks(book.grades)] if verify else []),
         f"Results, for everybody: {facts['page']}",
         f"Gradebook, for you alone: {facts['gradebook']}",
         f"A folder for each student: {facts['hand_backs']}",
     )
+
+
+def _checks(grades: Iterable[Grade]) -> str:
+    counts = Counter(grade.history for grade in grades if grade.file)
+    text = "Histories: " + ", ".join(f"{outcome} {count}" for outcome, count in counts.most_common()) + "."
+    excuse = (
+        " An inexact one is from another version or kind of computer, and says nothing about its student."
+    )
+    return text + excuse * ("inexact" in counts)
 
 
 def _show(steps: Iterable[Headway]) -> None:

@@ -14,6 +14,7 @@ from nero.errors import NeroError
 from nero.files.library import Library
 from nero.teaching.lessons import Lesson
 from nero.training.journal import COMPUTER, Step, read_journals
+from nero.training.sparring.terms import by_name
 from nero.training.trainer import USUAL_ROBOTS, Snapshot, Trainer
 from nero.workers import Pool
 
@@ -33,7 +34,8 @@ class Rerun:
 
     def __init__(self, team: Team, library: Library, partners: Mapping[str, Team] | None = None) -> None:
         """`partners` are rivals that the library lacks, such as an assignment's."""
-        self._team, self._library, self._partners = team, library, partners or {}
+        self._team, self._library, partners = team, library, partners or {}
+        self._partners = {**by_name(partners.values()), **partners}  # A debrief's drill uses their own names.
         self.verdict = Verdict("unchecked", "Its history has not been run again.")
 
     def __iter__(self) -> Iterator[float]:

@@ -162,6 +162,7 @@ def test_a_file_can_be_left_out(marked, tmp_path):
     assert 'did you mean "Typist/team.json"' in nero(*command, "Typist/team").stderr
     result = facts(*command, "Honest/team 2.json")
     assert {"file": "Honest/team 2.json", "reason": "it was left out"} in result["skipped"]
+    assert "team 2.json" not in (tmp_path / "results.html").read_text("utf-8")
     assert "Honest/team 1.json" in [team["file"] for team in result["standings"]]
 
 

@@ -57,7 +57,7 @@ def test_a_student_works_within_the_terms_and_the_teacher_marks_it(driver, tmp_p
     drop(driver, tmp_path / "class")
     driver.follow(("Run again", "Start"))
     driver.wait(lambda: isinstance(driver.screen, GradebookScreen))
-    assert driver.sees("Nothing to report. Its history was run again")
+    assert driver.sees("Nothing to report. Training again by its history gives exactly")
     driver.click("Bo")
     assert driver.sees("It has no history")
     assert (driver.app.library.home / "tournaments" / "class on Pit" / "hand-backs" / "Ann").is_dir()

@@ -93,7 +93,8 @@ class AssignmentScreen(LimitedScreen):
 
         def fight(name: str) -> None:
             series = Series((session.team(), teams[name]), arena, _BATTLE_ROUNDS, random.randrange(1_000_000))
-            self.app.push(BattleScreen(self.app, series))
+            coach = self.take_drill if "field" in self.assignment.allows else None
+            self.app.push(BattleScreen(self.app, series, coach=coach))
 
         def scout(name: str) -> None:
             session.start_scouting(teams[name], arena)
@@ -146,7 +147,7 @@ class AssignmentScreen(LimitedScreen):
 
     def notice(self) -> str:
         if not self.session.seconds_left:
-            return "The budget is spent. Hand in, or press Go back… to spend part of it another way."
+            return "The budget is spent. Hand in, or win time back with Go back… or Menu, New team…"
         if self.clock.paused and not self.session.trainer.seconds:
             return super().notice() or "Training is paused. Set the sliders, then choose a speed above."
         return super().notice()

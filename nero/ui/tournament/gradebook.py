@@ -69,9 +69,7 @@ class GradebookScreen(Screen):
         Heading(self, box.cut_top(20, 4), "Notes", "Evidence, for you to judge. It changes no mark.")
         alike = [row for row in self._book.alike if row.file == grade.file][:_MOST_EVIDENCE]
         notes = [*grade.notes, *(f"Like {row.like}: {row.evidence}" for row in alike)]
-        fine = "Nothing to report. " + (
-            "Its history was run again, and gave these brains." * (grade.history == "confirmed")
-        )
+        fine = f"Nothing to report. {grade.check}"
         Paragraph(self, box, "\n\n".join(notes) or fine, theme.WARNING if notes else theme.MUTED)
 
 
