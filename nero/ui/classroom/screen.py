@@ -97,9 +97,9 @@ class ClassScreen(Screen):
 
         box = Panel(self, area).inner.inset(8)
         Label(self, box.cut_top(36, 10), assignment.name, size=22, bold=True, tip=assignment.name)
-        if box.h > _ROOM_FOR_MAPS:
-            maps(self, box.cut_bottom(150), assignment)
         terms = box.cut_right(250, 28)
+        if box.h > _ROOM_FOR_MAPS:
+            maps(self, box.cut_bottom(114), assignment)
         brief_text(self, box, assignment.brief)
         for heading, words in terms_of(assignment).items():
             Heading(self, terms.cut_top(20, 0), heading)

@@ -155,7 +155,7 @@ class ResultsScreen(Screen):
                 beside = side_labels.middle(_MARGIN, 20).move(0, row.centery - side_labels.centery)
                 for cell in (beside, top_labels[place].middle(30, 20)):
                     painter.text(
-                        cell, str(team.rank), theme.TEXT if chosen else theme.MUTED, 11, chosen, "centre"
+                        cell, str(place + 1), theme.TEXT if chosen else theme.MUTED, 11, chosen, "centre"
                     )
             if box.w > 12 * count:
                 for other, cell, tint in zip(

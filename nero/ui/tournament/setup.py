@@ -193,6 +193,8 @@ class TournamentScreen(Screen):
         # The same teams and arena always use the same folder, which is how a run resumes.
         name = f"{source.name.removesuffix('.zip') if source else 'My teams'} on {level.name}"
         name += " for territory" * bool(level.control_points)
+        if self.arenas.ring_seconds is not None:
+            name += f" with ring {self.arenas.ring_seconds}"
         out = self.app.library.home / "tournaments" / safe_stem(name)
         steps = self._mark(out, level) if source else self._play(out, level)
         self.app.push(
