@@ -3,7 +3,7 @@
 import math
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.manoeuvres import MANOEUVRES, perform, strongest
+from nero.arena.manoeuvres import MANOEUVRES, PICK_TICKS, perform, strongest
 from nero.arena.motion import wrap
 from nero.arena.shelter import is_spotted
 from nero.arena.state import BRAIN, CHASE, CIRCLE, HUMAN, ORDERED, STILL, SWEEP, TRACK
@@ -44,7 +44,7 @@ def decide(
             robot.drive, robot.turn = (2 * drive - 1, 2 * turn - 1) if shape.synchronous else (drive, turn)
             robot.fire = shape.outputs < 3 or values[i, shape.inputs + 2] > 0
             robot.gate = shape.outputs > 3 and values[i, shape.inputs + 3] > 0
-            if robot.manoeuvring:
+            if robot.manoeuvring and robot.age % PICK_TICKS == 0:
                 robot.manoeuvre = strongest(values, i, shape.inputs, _MANOEUVRE_COUNT)
         elif robot.controller not in (HUMAN, STILL, ORDERED):
             follow_script(arena, robots, robot, terrain, waypoints)

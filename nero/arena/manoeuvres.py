@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nero.arena import inputs
+from nero.arena.frame import TICKS_PER_SECOND
 from nero.jit import Floats, Record, kernel
 
 ENEMY, FLAG, SHELTER, FRIENDS = range(4)  # What a manoeuvre steers by.
@@ -31,6 +32,8 @@ MANOEUVRES = (
 )
 MANOEUVRE_NAMES = tuple(manoeuvre.name for manoeuvre in MANOEUVRES)
 
+# A brain picks this often. Free to switch at every tick, such teams beat ordinary ones in every battle.
+PICK_TICKS = TICKS_PER_SECOND
 FULL_TURN_DEGREES = 40.0  # It turns its hardest when it is this far off course.
 WALL_SHYNESS = 0.7  # A wall ray that reads more than this, 6 units off, turns it aside.
 ARRIVED_AT_FLAG = 0.9  # A reading of flag_near: 3 units off.

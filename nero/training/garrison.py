@@ -21,6 +21,7 @@ from nero.files.spreadsheet import write_spreadsheet
 from nero.garrison.evaluator import Evaluator, garrison_task
 from nero.garrison.exam import check_garrison
 from nero.garrison.game import TURNS
+from nero.training.journal import COMPUTER
 from nero.training.plan import Plan, Stage
 from nero.training.trainer import USUAL_ROBOTS
 from nero.workers import Pool
@@ -90,6 +91,7 @@ class GarrisonTrainer:
             fingerprint(brains),
             tuple(map(as_ancestor, parents)),
             version=__version__,
+            computer=COMPUTER,
             seed=self.seed,
             seconds=self.seconds,
             activities=(Activity("drill", "Garrison", seconds=self.seconds),),
