@@ -11,7 +11,7 @@ KINDS = {"Ordinary": False, "Manoeuvres": True}
 DRILLS = ("range", "dodge", "chase", "wall", "mazes")
 DRILL_SECONDS = (20, 480)
 PARTNERS = ("chargers", "snipers", "self")
-BATTLES = (100, 800)
+BATTLES = (50, 600)
 ROUNDS = 6  # For each pair of teams.
 
 
