@@ -123,7 +123,11 @@ class Study:
         in_line = near & (abs(seen.imag) <= self._radius + seen.real * (AIM_ASSIST + AIM_SLACK))
         quarry = np.where(in_line, abs(seen), np.inf).min(axis=1)
         self._hit, self._in_range = track("shot_hit")[ticks, shooters] > 0, near.any(axis=1)
-        self._walled = ~self._hit & np.isfinite(quarry) & (flown < np.minimum(quarry, self._range[shooters]) - self._radius / 2)
+        self._walled = (
+            ~self._hit
+            & np.isfinite(quarry)
+            & (flown < np.minimum(quarry, self._range[shooters]) - self._radius / 2)
+        )
         self._aimed = self._hit | (np.isfinite(quarry) & ~self._walled)
         bands = np.minimum(np.where(self._hit, flown, quarry) / self.band_width, len(BANDS) - 1)
         self._band = bands.astype(np.int64)

@@ -47,6 +47,7 @@ Node: TypeAlias = Annotated[int, Meta(ge=0, le=LAST_NODE)]
 # A brain. Each link is [source, target, weight, recurrent, enabled].
 Links: TypeAlias = Annotated[list[tuple[Node, Node, float, bool, bool]], Meta(max_length=MAX_LINKS)]
 Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=FIRST_OUTPUT)]
+_Builds: TypeAlias = Annotated[tuple[Build, ...], Meta(min_length=1)]
 Brain = TypeVar("Brain")
 
 
@@ -147,6 +148,8 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
 
     with blaming(source):
         rules = _rules(team.rules)
+        with blaming("its builds"):
+            builds = convert(team.builds, _Builds)
         contents = _Packed(
             name=team.name,
             rules=team.rules,
@@ -155,10 +158,8 @@ def encode_team(team: Team, source: Path | str, between_brains: Callable[[], Non
             seed=team.seed,
             inputs=tuple(rules.input_names),
             outputs=tuple(rules.output_names),
-            manoeuvres=rules.manoeuvres if any(build.manoeuvres for build in team.builds) else (),
-            builds=_USUAL_BUILDS
-            if team.builds == (USUAL_BUILD,)
-            else tuple(_Build(*build) for build in team.builds),
+            manoeuvres=rules.manoeuvres if any(build.manoeuvres for build in builds) else (),
+            builds=_USUAL_BUILDS if builds == (USUAL_BUILD,) else tuple(_Build(*build) for build in builds),
             deployment=dict(team.deployment),
             origins=team.origins,
             level=team.level,

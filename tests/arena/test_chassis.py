@@ -2,6 +2,8 @@
 
 import dataclasses
 import json
+import random
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -11,16 +13,20 @@ from nero.arena.chassis import CHASSIS, Build
 from nero.arena.level import Enemy, Level
 from nero.arena.team import Team
 from nero.arena.world import World
+from nero.battle.lan.guest import Guest
+from nero.battle.lan.host import LOOPBACK, Host
 from nero.battle.match import Match
 from nero.battle.replay import read_replay, record, write_replay
 from nero.battle.squad import pick_squad
 from nero.env import array_env
 from nero.errors import NeroError
-from nero.files.teams import decode_team, encode_team
+from nero.files.teams import decode_team, encode_team, write_team
 from nero.training.plan import PlanRun
 from nero.training.recorded import recorded_plan
 from nero.training.trainer import Trainer
 from tests.arena.scenes import brain, homing, place, run
+from tests.battle.test_lan import until
+from tests.files.test_fuzz import fuzz
 
 EACH = pytest.mark.parametrize("chassis", CHASSIS, ids=lambda chassis: chassis.name)
 
@@ -89,6 +95,38 @@ def test_bad_builds_in_a_file_are_named(builds, message):
     contents = json.loads(encode_team(mixed_squad(), "")) | {"builds": builds}
     with pytest.raises(NeroError, match=message):
         decode_team(json.dumps(contents).encode(), "test")
+
+
+@pytest.mark.parametrize(
+    "change", [{"builds": ()}, {"builds": ("scout",)}, {"deployment": {"scout": (2, 0)}}]
+)
+def test_bad_builds_and_posts_from_python_are_refused(change):
+    with pytest.raises(NeroError, match=next(iter(change))):
+        nero.fight(dataclasses.replace(team_in("scout"), **change), "rookies")
+
+
+def test_mangled_builds_posts_and_shelter_are_explained_or_can_be_used(tmp_path):
+    arena = nero.load_level("thicket")
+    team = dataclasses.replace(team_in("scout"), deployment={"scout": (1, 1)}, level=arena)
+    write_team(team, tmp_path / "team.json")
+    write_replay(record(Match((team, mixed_squad()), arena)), tmp_path / "battle.replay")
+    for name in ("team.json", "battle.replay"):
+        assert 0 < fuzz(tmp_path / name, random.Random(0), 100) < 100
+
+
+def test_a_guests_chassis_and_posts_reach_the_host_and_come_back_in_its_frames():
+    squad = dataclasses.replace(mixed_squad(), deployment={"scout": (0, 1)})
+    with (
+        closing(Host(team_in("long_gun"), nero.load_level("thicket"), LOOPBACK, 0)) as host,
+        closing(Guest(squad, host.address, host.code.text)) as guest,
+    ):
+        until(lambda: host.opponent and guest.opponent)
+        host.start()
+        until(lambda: guest.replay and guest.replay.rows)
+        figures = guest.replay.moment(0).frame.figures
+        assert guest.replay.briefing.level.brush
+    assert figures["chassis"].tolist() == [2] * 20 + [row % 3 for row in range(20)]
+    assert figures["y"][figures["chassis"] == 1].max() < 30
 
 
 def test_rivals_come_in_their_own_chassis():

@@ -7,7 +7,7 @@ import pygame
 from nero.arena.rules import Rules, Sensor
 from nero.jit import Floats, Record
 from nero.ui.field import shapes
-from nero.ui.field.art import ENEMY, FLAG, GROUND, SUCCESS, WHITE, Colour, mix
+from nero.ui.field.art import ENEMY, FLAG, GROUND, LEAF, SAND, SUCCESS, WHITE, Colour, mix
 from nero.ui.field.camera import Camera, Pair
 
 _SILENT = 0.02  # Weaker readings are not drawn.
@@ -25,6 +25,12 @@ def draw_senses(
     def toward(degrees: float, pixels: float) -> Pair:
         angle = heading + math.radians(degrees)
         return centre[0] + pixels * math.cos(angle), centre[1] - pixels * math.sin(angle)
+
+    def arrowhead(bearing: float, colour: Colour) -> None:
+        corners = ((bearing + 12, 0.32), (bearing, 0.4), (bearing - 12, 0.32))
+        pygame.draw.aalines(
+            surface, colour, False, [toward(way, share * radar_length) for way, share in corners]
+        )
 
     clip = surface.get_clip()
     surface.set_clip(camera.viewport.clip(clip))
@@ -51,13 +57,11 @@ def draw_senses(
     ahead, left = readings.get("friends_ahead", 0), readings.get("friends_left", 0)
     if math.hypot(ahead, left) + readings.get("friends_distance", 0) > _SILENT:
         turns = readings.get("friends_bearing", 0.5 + math.atan2(left, ahead) / math.tau)
-        bearing, length = 360 * turns - 180, 0.4 * radar_length
-        head = [
-            toward(bearing + 12, 0.8 * length),
-            toward(bearing, length),
-            toward(bearing - 12, 0.8 * length),
-        ]
-        pygame.draw.aalines(surface, SUCCESS, False, head)
+        arrowhead(360 * turns - 180, SUCCESS)
+    for thing, colour in (("cover", SAND), ("brush", mix(LEAF, WHITE, 0.3))):
+        ahead, left = readings.get(f"{thing}_ahead", 0), readings.get(f"{thing}_left", 0)
+        if math.hypot(ahead, left) > _SILENT:
+            arrowhead(math.degrees(math.atan2(left, ahead)), colour)
     surface.set_clip(clip)
 
 
