@@ -9,6 +9,7 @@ import os
 import time
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ EMPTY_FOLDER = "this folder is empty"
 # Of the whole class. Choosing a whole disk by mistake must not hang the game.
 MAX_SEARCHED = 5000  # Files and folders.
 MAX_TEAMS = 4 * MAX_ENTRANTS  # With the earlier attempts.
-MAX_BYTES = 1024 * MEGABYTE
+MAX_BYTES = 1024 * MEGABYTE  # In zips.
 # Of one zip among the files, with the zips inside it.
 MAX_INNER_FILES, MAX_INNER_BYTES, MAX_DEPTH = 500, 64 * MEGABYTE, 3
 
@@ -51,6 +52,11 @@ class _File:
     read: Callable[[], bytes]  # Raises ValueError or NeroError with the cause.
     path: Path | None = None  # On disk.
 
+    @property
+    def is_zip(self) -> bool:
+        """By its name, since office documents are zips too."""
+        return self.name.lower().endswith(".zip")
+
 
 @dataclass
 class _Allowance:
@@ -63,7 +69,8 @@ class _Allowance:
 
     def charge(self, files: list[_File]) -> None:
         self.files += len(files)
-        self.size += sum(file.size for file in files if file.size <= MAX_JSON_BYTES)  # Others are not read.
+        packed = (file for file in files if file.path is None or file.is_zip)
+        self.size += sum(file.size for file in packed if file.size <= MAX_JSON_BYTES)  # Others are not read.
         if self.files > self.most_files:
             raise ValueError(f"it holds over {self.most_files:,} files")
         if self.size > self.most_bytes:
@@ -75,12 +82,11 @@ def files_in(source: Path, out: Path | None = None) -> list[Submission]:
 
     Only the system's litter is left out, and `out`, the folder for this tournament's own results.
     """
-    whole = _Allowance(MAX_SEARCHED, MAX_BYTES)
     with explained(source, "cannot be read as a folder or a zip of teams"):
         if is_folder(source):
-            return _submissions(_on_disk(source, out), whole)
+            return _submissions(_on_disk(source, out))
         with source.open("rb") if is_file(source) or not source.exists() else io.BytesIO() as stream:
-            return _submissions(_members(stream, ""), whole)
+            return _submissions(_members(stream, ""))
 
 
 def leaving_out(files: Sequence[Submission], names: Collection[str]) -> list[Submission]:
@@ -96,26 +102,33 @@ def submission_at(path: Path) -> Submission:
     return _submission(path.name, _File(path.name, 0, 0.0, partial(read_bytes, path, MAX_JSON_BYTES), path))
 
 
-def _submissions(files: list[_File], whole: _Allowance) -> list[Submission]:
-    whole.charge(files)
+def _submissions(files: list[_File]) -> list[Submission]:
     found: dict[str, Submission] = {}
+    names: Counter[str] = Counter()
     teams = 0
+    for file in _with_zips_opened(files):
+        name = label = _storable(file.name)
+        while label in found:  # A zip can repeat a name.
+            names[name] += 1
+            label = f"{name} ({names[name] + 1})"
+        found[label] = _submission(label, file)
+        if (teams := teams + bool(found[label].team)) > MAX_TEAMS:
+            raise ValueError(f"it holds over {MAX_TEAMS:,} teams")
+    return list(found.values())
+
+
+def _with_zips_opened(files: list[_File]) -> list[_File]:
+    """Every limit on sizes is checked here, before any team is read."""
+    whole, found = _Allowance(MAX_SEARCHED, MAX_BYTES), []
+    whole.charge(files)
     for outer in sorted(files, key=lambda file: file.name.split("/")):
-        inner = _Allowance(MAX_INNER_FILES, MAX_INNER_BYTES)
         try:
-            contents = list(_opened(outer, inner, MAX_DEPTH))
+            contents = list(_opened(outer, _Allowance(MAX_INNER_FILES, MAX_INNER_BYTES), MAX_DEPTH))
         except ValueError as error:  # One student's bomb does not stop the class.
             contents = [_refused(outer.name, str(error))]
-        else:
-            whole.charge([] if contents == [outer] else contents)
-        for file in contents:
-            name, copies = _storable(file.name), 1
-            while (label := f"{name} ({copies})" if copies > 1 else name) in found:  # A zip can repeat one.
-                copies += 1
-            found[label] = _submission(label, file)
-            if (teams := teams + bool(found[label].team)) > MAX_TEAMS:
-                raise ValueError(f"it holds over {MAX_TEAMS:,} teams")
-    return list(found.values())
+        whole.charge([file for file in contents if file.name != outer.name])
+        found += contents
+    return found
 
 
 def _submission(label: str, file: _File) -> Submission:
@@ -134,7 +147,7 @@ def _storable(text: str) -> str:
 
 def _opened(file: _File, allowance: _Allowance, depth: int) -> Iterator[_File]:
     """The file itself or, for a zip, those within it. ValueError if they pass a limit."""
-    if not file.name.lower().endswith(".zip"):
+    if not file.is_zip:
         yield file
         return
     if not depth:
