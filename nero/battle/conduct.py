@@ -33,6 +33,7 @@ class Conduct:
 
     battles: int = 0
     fired_first: int = 0  # Battles in which it did, at an enemy in range.
+    hit_first: int = 0  # Where both sides do on one tick, both count.
     shots: int = 0
     shots_into_walls: int = 0  # That were pointed at an enemy in range.
     shots_aimed: int = 0  # At an enemy in range, with nothing between.
@@ -75,8 +76,6 @@ class Study:
 
     def conduct(self, side: int) -> Conduct:
         own, shots = self._side == side, self._side[self._shooter] == side
-        in_range = self._shot_tick[self._in_range]
-        first = len(in_range) and (self._shot_tick[self._in_range & shots] == in_range.min()).any()
         aimed, hits = shots & self._aimed, shots & self._hit
         fallen = self._active[:-1, own] & ~self._active[1:, own]
         places = self._places[1:, own][fallen]
@@ -84,7 +83,8 @@ class Study:
         alive, engaged, idle, stuck = (float(mask[:, own].sum()) * SAMPLE_SECONDS for mask in self._times)
         return Conduct(
             1,
-            int(bool(first)),
+            self._came_first(shots, self._in_range),
+            self._came_first(shots, self._hit),
             int(shots.sum()),
             int((shots & self._walled).sum()),
             int(aimed.sum()),
@@ -108,6 +108,10 @@ class Study:
         first, second = (self._places[tick, self._side == side] for side in range(2))
         first, second = (own[abs(own - own.mean()).argmin()] for own in (first, second))
         return (float(first.real), float(first.imag)), (float(second.real), float(second.imag))
+
+    def _came_first(self, own: Bools, counted: Bools) -> int:
+        """1 if one of these shots was the earliest of those that count."""
+        return int(counted.any() and self._shot_tick[counted].min() in self._shot_tick[own & counted])
 
     def _count_shots(self) -> None:
         track = self._replay.track

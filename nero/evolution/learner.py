@@ -100,11 +100,10 @@ class Learner:
         """What each feature of a start adds to fitness, for an evaluator to pick hard starts by."""
         return ease_of_starts(self._board.luck, self._board.gauges[0]["worths"])
 
-    @property
-    def worths(self) -> Floats:
-        """Fitness per unit of each raw score, as of the last judging."""
-        worths: Floats = self._board.gauges[0]["worths"][: len(self.task.weights)].copy()
-        return worths
+    def worths_by(self, weights: Floats) -> Floats:
+        """Fitness per unit of each raw score under these weights, by the spreads of the last judging."""
+        spreads = self._board.gauges[0]["spreads"][: len(weights)]
+        return weights / np.where(spreads > 0, spreads, np.inf)
 
     def most_telling(self, count: int, afield: Mapping[int, int]) -> list[int]:
         """The slots to try next: the untried, and then those that may yet prove best.

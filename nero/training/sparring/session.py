@@ -7,7 +7,7 @@ therefore depends only on how many have been heard, never on the workers or on w
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Literal, NamedTuple
 
@@ -22,6 +22,7 @@ from nero.evolution.genome import Genome
 from nero.evolution.learner import Learner
 from nero.evolution.records import RECORD, STRETCHES
 from nero.evolution.settings import Settings
+from nero.scoring.rewards import HIT, MEET
 from nero.scoring.rivals import SELF
 from nero.training.form import Form
 from nero.training.sparring.bouts import Bout, Outcome, fight
@@ -31,7 +32,10 @@ from nero.training.sparring.terms import Terms, check_terms, task_of
 from nero.workers import Pool
 
 POPULATION = 3  # In squads.
-NEWBORN_SHARE = 0.65  # Of a squad, at first.
+NEWBORN_SHARE = 0.75  # Of a squad, at first.
+# Added to Hit target, and halved after so many battles. Brains that cannot yet hit anything differ only in the
+# damage that they take, and would be bred to hide.
+GUIDANCE, GUIDANCE_BATTLES = 0.6, 100
 FIRST_TRIAL, TRIAL_EVERY = 20, 4  # Battles.
 # Battles booked ahead, which bounds the cores that can be used. While brains improve quickly, each result
 # that is not yet heard is a loss, so the number starts small and grows by one every so many battles.
@@ -74,7 +78,7 @@ class Sparring:
         self.promotions: list[int] = []  # The battles fought when each challenger became the kept squad.
         self._team, self._seed, self._size = team, seed, rules.squad_size
         founders = () if blank else list({str(brain.tolist()): brain for brain in team.brains}.values())
-        task = task_of(terms, team.builds[0])
+        self._task = task = task_of(terms, team.builds[0])
         self._learner = Learner(POPULATION * self._size, task, settings, make_rng(seed, 2), founders)
         self._contest = Contest(field_squad(team, self._size).brains, rules.hit_points, proven=not blank)
         squads = {name: field_squad(opponent, self._size) for name, opponent in opponents.items()}
@@ -160,7 +164,8 @@ class Sparring:
             return
         self.battles.append(battle._replace(role="kept" if contender is contest.kept else "challenger"))
         contender.outcomes[booking.pairing].append(outcome)
-        if contest.decide(len(self._fixtures.pairings), len(self.battles), self._learner.worths):
+        worths = self._learner.worths_by(self._task.weights)
+        if contest.decide(len(self._fixtures.pairings), len(self.battles), worths):
             self.promotions.append(len(self.battles))
             self._meet_self()
 
@@ -171,6 +176,9 @@ class Sparring:
         records["brain"], records["stretch"], records["lasted"] = slots, STRETCHES, 1.0
         records["scores"][:, : scores.shape[1]] = scores
         living = learner.population.members["serial"][slots] == list(booking.serials.values())
+        weights = self._task.weights.copy()
+        weights[HIT] += weights[MEET] * GUIDANCE / (1 + len(self.battles) / GUIDANCE_BATTLES)
+        learner.task = replace(self._task, weights=weights)
         learner.tell(records[living], 1 / POPULATION)
         # The same number of newborns are afield, however many battles are.
         learner.ask(NEWBORN_SHARE * len(slots) * FEWEST_BOOKED / (len(self._booked) + 1))

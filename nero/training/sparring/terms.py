@@ -69,7 +69,7 @@ def task_of(terms: Terms, build: Build) -> Task:
     sliders = sliders_in_force(drill)
     weights = np.array([sliders[component.name] for component in COMPONENTS])
     weights[MEET] = terms.rewards.meet_goal * (np.abs(weights).sum() or 1.0)
-    topics = Rewards(approach_enemy=1, hit_target=1, avoid_fire=1, approach_flag=1, stick_together=1)
+    topics = replace(terms.rewards, approach_enemy=1, hit_target=1, avoid_fire=1, approach_flag=1)
     wiring = wiring_for(replace(drill, rewards=topics), build)
     rules, patterns = rules_named(arena.rules), wiring.patterns.copy()
     walls = [rules.input_names.index(each.inputs[0]) for each in rules.sensors if "walls" in each.serves]
