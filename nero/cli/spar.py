@@ -92,6 +92,8 @@ def command(
         f"Sparred in {counted(run.battles, 'battle')}, for {sparring.seconds:,.0f} game s.",
         f"The squad improved {counted(promotions, 'time')}."
         if promotions
+        else "There were too few battles to put a squad on trial."
+        if sparring.brains
         else "No better squad was found, so the brains are unchanged.",
         *([f"It won {form.wins:g} of its {counted(form.battles, 'trial')}."] if form.battles else []),
         f"Team: {out}",

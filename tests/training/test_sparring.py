@@ -141,7 +141,8 @@ def test_every_method_spars(method):
 def contest_between(kept_lead, challenger_lead, seed):
     """Whether the challenger is promoted."""
     contest, dice = Contest([make_genome([])], 5, proven=True), np.random.default_rng(seed)
-    challenger = contest.challenger = Contender(())
+    contest.challenge(())
+    challenger = contest.challenger
     while contest.challenger:
         contender, pairing = contest.book(ONLY)
         lead = dice.normal(challenger_lead if contender is challenger else kept_lead, 0.13)

@@ -16,6 +16,7 @@ from nero.training.sparring.bouts import Outcome
 
 CLEAR_LEAD = 0.4  # Beyond about this, winning by more counts for less and less.
 NOISE = 0.13  # The deviation of a lead, between battles of the same two squads.
+LEAST_HARDNESS = 0.05  # Of a pairing that is always won, against about 1 for one that is always lost.
 FEWEST_TRIALS, MOST_PAIRINGS_TRIED, MOST_TRIALS = 2, 12, 40
 BATTLES_PER_TRIAL = 25  # Of the spell so far, for each trial that one challenger may have.
 CAUTION_STEP, MOST_CAUTION = 0.5, 2.0  # In standard errors.
@@ -37,6 +38,9 @@ class Contender:
         outcomes = self.outcomes.get(pairing, [])
         return (sum(outcome.form.wins for outcome in outcomes) + 0.5) / (len(outcomes) + 1)
 
+    def hardness(self, pairing: Pairing) -> float:
+        return (1 - self.win_rate(pairing)) ** 2 + LEAST_HARDNESS
+
 
 class Contest:
     def __init__(self, brains: Sequence[Genome], hit_points: int, proven: bool) -> None:
@@ -44,13 +48,23 @@ class Contest:
         self.kept = Contender(tuple(brains))
         self.challenger: Contender | None = None
         self._hit_points, self._caution = hit_points, MOST_CAUTION * proven
+        self._kept_owes = False
+
+    def challenge(self, brains: Sequence[Genome]) -> None:
+        self.challenger, self._kept_owes = Contender(tuple(brains)), self._caution == MOST_CAUTION
 
     def book(self, pairings: Sequence[Pairing]) -> tuple[Contender, Pairing]:
-        """The next trial. Both squads meet the same pairings, in turn, each at least as often as needed."""
-        assert self.challenger is not None
-        pairing = min(pairings, key=self.challenger.booked.__getitem__)
-        behind = [each for each, count in self.challenger.booked.items() if self.kept.booked[each] < count]
-        contender, pairing = (self.kept, behind[0]) if behind else (self.challenger, pairing)
+        """The next trial. The kept squad has fought each pairing at least as often as its challenger.
+
+        Once it has seen several off, it also fights for each new one, or a lucky record would keep it for ever.
+        """
+        kept, challenger = self.kept, self.challenger
+        assert challenger is not None
+        behind = [each for each, count in challenger.booked.items() if kept.booked[each] < count]
+        contender = kept if behind or self._kept_owes else challenger
+        self._kept_owes = False
+        # Each pairing once, and then the hard ones most.
+        pairing = min(behind or pairings, key=lambda each: contender.booked[each] / kept.hardness(each))
         contender.booked[pairing] += 1
         return contender, pairing
 

@@ -11,7 +11,6 @@ from nero.scoring.rivals import SELF
 from nero.training.sparring.contest import Contender, Pairing
 
 MOST_SELVES = 10
-EASY_ODDS = 0.05  # Of a pairing that is always won, against about 1 for one that is always lost.
 EASE_MEMORY = 10  # Battles of each pairing.
 
 
@@ -42,7 +41,7 @@ class Fixtures:
 
     def draw(self, kept: Contender) -> Pairing:
         """Most often one of those that the kept squad finds hardest."""
-        odds = np.array([(1 - kept.win_rate(pairing)) ** 2 + EASY_ODDS for pairing in self.pairings])
+        odds = np.array([kept.hardness(pairing) for pairing in self.pairings])
         return self.pairings[int(self._dice.choice(len(odds), p=odds / odds.sum()))]
 
     def ease(self, pairing: Pairing, scores: Floats) -> Floats:

@@ -18,6 +18,7 @@ from nero.arena.team import Team
 from nero.battle.match import round_seed
 from nero.battle.squad import field_squad
 from nero.chance import make_rng
+from nero.evolution.blending import blend
 from nero.evolution.genome import Genome
 from nero.evolution.learner import Learner
 from nero.evolution.records import RECORD, STRETCHES
@@ -36,6 +37,8 @@ NEWBORN_SHARE = 0.75  # Of a squad, at first.
 # Added to Hit target, and halved after so many battles. Brains that cannot yet hit anything differ only in the
 # damage that they take, and would be bred to hide.
 GUIDANCE, GUIDANCE_BATTLES = 0.6, 100
+GROUNDWORK = 50  # Battles in which random brains improve so quickly that no squad is worth a trial.
+BLENDED, UNBLENDED_EVERY = 6, 3  # Brains, and challengers.
 FIRST_TRIAL, TRIAL_EVERY = 20, 4  # Battles.
 # Battles booked ahead, which bounds the cores that can be used. While brains improve quickly, each result
 # that is not yet heard is a loss, so the number starts small and grows by one every so many battles.
@@ -83,6 +86,7 @@ class Sparring:
         self._contest = Contest(field_squad(team, self._size).brains, rules.hit_points, proven=not blank)
         squads = {name: field_squad(opponent, self._size) for name, opponent in opponents.items()}
         self._fixtures = Fixtures(squads, len(terms.arenas), np.random.default_rng(seed))
+        self._challengers, self._blank = 0, blank
         self._booked: deque[_Booking] = deque()
         self._meet_self()
         self._book_ahead()
@@ -90,6 +94,8 @@ class Sparring:
     @property
     def brains(self) -> tuple[Genome, ...] | None:
         """Of the kept squad, best first. None while that is still the team that began."""
+        if self._blank:
+            return self._blends() if self._learner.births else None
         return self._contest.kept.brains if self.promotions else None
 
     @property
@@ -115,6 +121,9 @@ class Sparring:
                 booking.future = None
             raise
         self._hear(self._booked.popleft(), outcome)
+        if self._blank and len(self.battles) == GROUNDWORK:
+            self._contest.kept, self._blank = Contender(self._blends()), False
+            self._promoted()
         self._book_ahead()
         return True
 
@@ -122,18 +131,26 @@ class Sparring:
         heard = len(self.battles)
         while len(self._booked) < min(FEWEST_BOOKED + heard // BOOKED_GROWTH, MOST_BOOKED):
             number = heard + len(self._booked)
-            trial = number >= FIRST_TRIAL and number % TRIAL_EVERY == TRIAL_EVERY - 1
+            trial = number >= FIRST_TRIAL and not self._blank and number % TRIAL_EVERY == TRIAL_EVERY - 1
             self._booked.append(self._trial(number) if trial else self._breeding(number))
 
     def _trial(self, number: int) -> _Booking:
         contest = self._contest
         if contest.challenger is None:
-            self._learner.hold_election()
-            contest.challenger = Contender(self._learner.team[: self._size])
+            contest.challenge(self._next_challenger())
             self._fixtures.shuffle()
         contender, pairing = contest.book(self._fixtures.pairings)
         bout = self._bout(contender.brains, pairing, number, contender.booked[pairing] % 2)
         return _Booking(bout, pairing, contender, {})
+
+    def _next_challenger(self) -> Sequence[Genome]:
+        """Blends of the best brains and, now and then, the elected team itself, which may not blend well."""
+        self._challengers += 1
+        return self._blends() if self._challengers % UNBLENDED_EVERY else self._learner.team[: self._size]
+
+    def _blends(self) -> tuple[Genome, ...]:
+        best = [self._learner.population.genomes[slot] for slot in self._learner.ranking()[:BLENDED]]
+        return tuple(blend(brain, best) for brain in best)
 
     def _breeding(self, number: int) -> _Booking:
         population, pairing = self._learner.population, self._fixtures.draw(self._contest.kept)
@@ -166,8 +183,7 @@ class Sparring:
         contender.outcomes[booking.pairing].append(outcome)
         worths = self._learner.worths_by(self._task.weights)
         if contest.decide(len(self._fixtures.pairings), len(self.battles), worths):
-            self.promotions.append(len(self.battles))
-            self._meet_self()
+            self._promoted()
 
     def _breed(self, booking: _Booking, outcome: Outcome) -> None:
         learner, slots = self._learner, list(booking.serials)
@@ -180,8 +196,13 @@ class Sparring:
         weights[HIT] += weights[MEET] * GUIDANCE / (1 + len(self.battles) / GUIDANCE_BATTLES)
         learner.task = replace(self._task, weights=weights)
         learner.tell(records[living], 1 / POPULATION)
+        learner.hold_election()
         # The same number of newborns are afield, however many battles are.
         learner.ask(NEWBORN_SHARE * len(slots) * FEWEST_BOOKED / (len(self._booked) + 1))
+
+    def _promoted(self) -> None:
+        self.promotions.append(len(self.battles))
+        self._meet_self()
 
     def _meet_self(self) -> None:
         if SELF in self.terms.against:
