@@ -35,7 +35,6 @@ MECHANISMS = {
     "The elected team": Without(
         patched=(Learner, "team", property(lambda self: tuple(self.population.genomes)))
     ),
-    "Caution in electing": Without({"caution": 0}),
     "The goal's reward": Without(patched=(weights, "GOAL_WEIGHT", 0.0)),
     "Judging by forecast": Without({"minimum_age": 1}),
     "Shrinkage": Without({"shrinkage": 0}),
@@ -49,6 +48,7 @@ MECHANISMS = {
     "Rescaling": Without({"rescale": 0}),
     "Extrapolation": Without({"extrapolation": 0}),
     "Species": Without({"target_species": 1}),
+    "Modules": Without({"add_module": 0}),
     "New neurons and links": Without({"add_node": 0, "add_link": 0}),
 }
 

@@ -210,6 +210,8 @@ class Level(Part, frozen=True):
             raise ValueError(f"at most {MAX_FLAGS_IN_ORDER} flags can be in order")
         if self.rules != "nero" and (self.cover or self.brush):
             raise ValueError(f'the "{self.rules}" rules have no cover or brush')
+        if self.rules != "nero" and (self.zones or self.has_signal):
+            raise ValueError(f'the "{self.rules}" rules have no zones or signals')
 
     @property
     def factory_centre(self) -> Point:

@@ -71,7 +71,7 @@ BITS = {"always": 0} | {condition: 1 << place for place, condition in enumerate(
 ZONE = np.dtype([("x", np.float64), ("y", np.float64), ("radius", np.float64), ("colour", np.int64)])
 SETUP = np.dtype(
     [
-        ("conditions", np.int64),  # The bits of those that the level uses.
+        ("conditions", np.int64),  # The bits of those that the level uses, and of their opposites.
         ("in_order", np.bool_),
         ("touch", np.float64),
         ("near", np.float64),
@@ -103,7 +103,9 @@ def situation_in(level: Level, rules: Rules, seed: int) -> Situation:
     columns = {name: column for column, name in enumerate(rules.input_names)}
     setup = one_record(
         SETUP,
-        conditions=sum(BITS[condition] for condition in level.conditions),
+        conditions=sum(
+            BITS[test.yes] + BITS[test.no] for test in {TEST_OF[name] for name in level.conditions}
+        ),
         in_order=level.flags_in_order,
         touch=touch_distance(level, rules),
         near=ENEMY_NEAR * rules.robot_radius,
@@ -117,8 +119,7 @@ def situation_in(level: Level, rules: Rules, seed: int) -> Situation:
 
 
 def touch_distance(level: Level, rules: Rules) -> float:
-    goal = level.goal
-    return max(TOUCH * rules.robot_radius, goal.within if goal and goal.reach == "flag" else 0)
+    return max(TOUCH * rules.robot_radius, level.goal.within if level.goal else 0)
 
 
 @pinned
@@ -141,7 +142,7 @@ def take_stock(
         needed = len(flags) if setup.in_order else min(len(flags), 1)
         _touch_flags(setup, robot, flags, needed, terrain)
         robot.zones = 0
-        for colour in range(len(setup.radars)):
+        for colour in range(len(setup.radars) if setup.signal >= 0 else 0):
             _sense_zones(situation.zones, colour, setup.radars[colour], robot, values, row)
         robot.unmet = 0
         for place, answer in enumerate(_answers(setup, robot, needed)):
@@ -153,7 +154,7 @@ def take_stock(
 def _answers(setup: Record, robot: Record, flags_needed: int) -> tuple[bool, bool, bool, bool, bool]:
     return (
         robot.hits_taken > 0,
-        robot.reloading > 0,
+        robot.reloading > 1,  # At 1 it can fire on this tick.
         robot.enemy_distance < setup.near,
         robot.flags_touched >= max(flags_needed, 1),
         robot.signal == 0,
@@ -173,17 +174,16 @@ def _touch_flags(setup: Record, robot: Record, flags: Records, needed: int, terr
 def _sense_zones(zones: Records, colour: int, middle: int, robot: Record, values: Floats, row: int) -> None:
     """The radar points to their centres, and "near" goes by the nearest edge."""
     near_column = middle + len(SLICE_EDGES) + 1
-    if middle >= 0:
-        for column in range(middle - len(SLICE_EDGES), near_column + 2):
-            values[row, column] = 0.0
+    for column in range(middle - len(SLICE_EDGES), near_column + 2):
+        values[row, column] = 0.0
     to_centre = to_edge = FAR
     for zone in zones:
         if zone.colour == colour:
             ahead, left = relative(robot, zone.x, zone.y)
-            distance = blip(values, row, middle, ahead, left) if middle >= 0 else length(ahead, left)
+            distance = blip(values, row, middle, ahead, left)
             to_centre, to_edge = min(to_centre, distance), min(to_edge, max(distance - zone.radius, 0.0))
     robot.zones |= (to_edge == 0) << colour
-    if middle >= 0 and to_edge < FAR:
+    if to_edge < FAR:
         finish_radar(values, row, middle, near_column, to_centre)
         values[row, near_column] = max(1 - 2 * to_edge / NEAR_REACH, -1.0)
         values[row, near_column + 1] = to_edge == 0

@@ -81,7 +81,7 @@ ROBOT = np.dtype(
         ("signal", np.int8),  # The number of a zone's colour.
         ("zones", np.int8),  # A bit for each colour that it is in.
         ("flags_touched", np.int16),
-        ("unmet", np.int16),  # A bit for each of the level's conditions that it does not meet.
+        ("unmet", np.int16),  # A bit for each condition in use that it does not meet.
         ("stayed", np.int32),  # Ticks on end at the place that the goal names.
     ],
     align=True,

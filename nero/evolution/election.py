@@ -40,7 +40,7 @@ def fade(board: Scoreboard, kept: float) -> None:
 
 @pinned
 @allocating_kernel
-def elect(board: Scoreboard, team: Ints, success: float, caution: float) -> None:
+def elect(board: Scoreboard, team: Ints, success: float) -> None:
     """Straight after `judge`: fill `team` with slots, best first, over and over.
 
     The better the sitting team does, from a `success` of 0 to 1, the longer a record it takes to join it.
@@ -49,7 +49,7 @@ def elect(board: Scoreboard, team: Ints, success: float, caution: float) -> None
     merit, order = np.empty(len(team)), np.empty(len(team), np.int64)
     standing = proven = 0
     for slot in range(len(team)):
-        merit[slot] = board.fitness[slot] - caution * scores[slot].error
+        merit[slot] = board.fitness[slot] - scores[slot].error
         if not math.isnan(merit[slot]) and (scores[slot].places or scores[slot].lives >= proof):
             at = standing
             while at and merit[order[at - 1]] < merit[slot]:

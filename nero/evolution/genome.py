@@ -26,6 +26,7 @@ LAST_NODE = 2**30 - 1
 MAX_MODES, MODE_NODES = 8, 8
 PREFERENCE = MODE_NODES - 1
 FIRST_MODE = FIRST_ADVICE - MAX_MODES * MODE_NODES
+FIRST_TRIGGER = FIRST_MODE - MAX_MODES  # One for each mode that is a module (see `modules.py`).
 
 MAX_LINKS = 4096  # Per genome. Evolved brains have about a hundred.
 MAX_WEIGHT = 1e6
@@ -61,6 +62,26 @@ def make_genome(links: Iterable[Link]) -> Genome:
 
 def sort_genes(genes: Records) -> Genome:
     return genes[np.lexsort((genes["recurrent"], genes["source"], genes["target"]))]
+
+
+def mode_node(mode: int, place: int) -> int:
+    """The id of one of a mode's outputs, or of its PREFERENCE."""
+    return (
+        FIRST_OUTPUT + place if mode == 0 and place != PREFERENCE else FIRST_MODE + mode * MODE_NODES + place
+    )
+
+
+def swap_modes(genome: Genome, mode: int, outputs: int) -> Genome:
+    """Exchange a mode's outputs with the ordinary ones, which are those that mutation wires sensors to."""
+    if mode == 0:
+        return genome
+    genes, offset = genome.copy(), mode_node(mode, 0) - FIRST_OUTPUT
+    for end in (genes["source"], genes["target"]):
+        ordinary = (end >= FIRST_OUTPUT) & (end < FIRST_OUTPUT + outputs)
+        own = (end >= FIRST_OUTPUT + offset) & (end < FIRST_OUTPUT + offset + outputs)
+        end[ordinary] += offset
+        end[own] -= offset
+    return sort_genes(genes)
 
 
 def hidden_nodes(genome: Genome) -> list[int]:

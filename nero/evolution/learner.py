@@ -11,6 +11,7 @@ from nero.evolution import election, scoreboard
 from nero.evolution.genome import Genome
 from nero.evolution.luck import ease_of_starts
 from nero.evolution.methods import METHODS
+from nero.evolution.modules import module_modes
 from nero.evolution.population import Population, Scores
 from nero.evolution.scoreboard import Scoreboard
 from nero.evolution.settings import Settings
@@ -23,6 +24,8 @@ SLOWEST_PACE = 0.05  # Of the law of eligibility's.
 TENURE = 12.0  # Lifetimes of success after a change, until the team is as hard to join as it can be.
 FOUNDERS_TRIAL = 0.3  # Lifetimes of success.
 UNGRADED_SUCCESS = 0.5  # Where nothing says whether a life passed.
+PATIENCE = 8.0  # Lifetimes after a change, until a team that fails is as stuck as it can be.
+MODULE_COST = 0.25  # In deviations. One that does nothing would spread by chance, and soak up mutations.
 SMITE_KIN_SHARE = 0.2
 SMITE_HANDICAP = 2.0  # In deviations, for the closest relative.
 
@@ -34,6 +37,7 @@ class Task:
     wiring: Wiring
     weights: Floats  # Of each component of the scores.
     graded: bool  # Whether the lives that pass are those that do what the weights ask.
+    steady: bool = False  # Whether every new start is as hard as the last.
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,7 @@ class Learner:
         self._team = np.arange(size)  # The slot that holds each place.
         self._due = self._room = 0.0  # Births.
         self._founding = bool(founders)  # They have tenure, until a change in mid-training.
-        self._success_time = self._since_judging = self._since_election = 0.0
+        self._success_time = self._task_time = self._since_judging = self._since_election = 0.0
         if founders:  # Of those that are alike, one stands for all, and the others are free to be replaced.
             slots: dict[object, int] = {}
             holders = [slots.setdefault(tuple(brain.tolist()), slot) for slot, brain in enumerate(founders)]
@@ -147,6 +151,7 @@ class Learner:
         slots = method.breed(self.population, Scores(self._board.fitness, scores["parts"], protected), due)
         for slot in slots:
             scoreboard.clear(self._board, slot)
+            scores["handicap"][slot] = MODULE_COST * len(module_modes(self.population.genomes[slot]))
         self.births += len(slots)
         return slots
 
@@ -156,20 +161,23 @@ class Learner:
         election.fade(self._board, DUTY_KEPT**elapsed)
         success = self.pass_rate**3 if self.task.graded else UNGRADED_SUCCESS
         self._success_time += success * elapsed
+        self._task_time += elapsed
+        self.population.explore((1 - success) * min(self._task_time / PATIENCE, 1.0) * self.task.graded)
         scores = self._board.scores
         unheard = self._founding and not scores["lives"][scores["places"] > 0].all()
         if self._judge() and not unheard:
             tenure = 1.0 if self._founding else min(self._success_time / TENURE, 1.0)
-            election.elect(self._board, self._team, success * tenure, float(self.population.settings.caution))
+            election.elect(self._board, self._team, success * tenure)
 
     def new_start(self) -> None:
         """From here on everybody is tried from another start, which may be easier or harder."""
         self._judge()
-        scoreboard.bank(self._board, self.population.settings.forgetting)
+        scoreboard.bank(self._board, self.population.settings.forgetting, self.task.steady)
 
     def follow(self, task: Task, forget: bool = False) -> None:
         """Take in any change by the player. With `forget`, the scores so far no longer hold."""
         self.task, self.population.wiring, self._success_time = task, task.wiring, 0.0
+        self._task_time = 0.0
         self._founding &= not self._board.scores["evidence"].any()
         places = self._board.scores["places"].copy()
         if forget:

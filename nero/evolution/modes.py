@@ -7,25 +7,18 @@ from nero.evolution.genes import add_weight, feeds, with_room
 from nero.evolution.genome import (
     FIRST_HIDDEN,
     FIRST_MODE,
-    FIRST_OUTPUT,
     GENE,
     MAX_LINKS,
     MAX_MODES,
     MAX_WEIGHT,
-    MODE_NODES,
     PREFERENCE,
     Genome,
+    mode_node,
     sort_genes,
+    swap_modes,
 )
 from nero.evolution.population import Population
 from nero.evolution.wiring import MAX_PATTERN_INPUTS
-
-
-def mode_node(mode: int, place: int) -> int:
-    """The id of one of a mode's outputs, or of its PREFERENCE."""
-    return (
-        FIRST_OUTPUT + place if mode == 0 and place != PREFERENCE else FIRST_MODE + mode * MODE_NODES + place
-    )
 
 
 def modes_of(genome: Genome) -> list[int]:
@@ -57,19 +50,6 @@ def copy_mode(genome: Genome, model: int, mode: int, outputs: int) -> Genome:
     copies = genome[(place >= 0) & (place < outputs)]
     copies["target"] += mode_node(mode, 0) - mode_node(model, 0)
     return sort_genes(np.concatenate([genome, copies], dtype=GENE)[:MAX_LINKS])
-
-
-def swap_modes(genome: Genome, mode: int, outputs: int) -> Genome:
-    """Exchange a mode's outputs with the ordinary ones, which are those that mutation wires sensors to."""
-    if mode == 0:
-        return genome
-    genes, offset = genome.copy(), mode_node(mode, 0) - FIRST_OUTPUT
-    for end in (genes["source"], genes["target"]):
-        ordinary = (end >= FIRST_OUTPUT) & (end < FIRST_OUTPUT + outputs)
-        own = (end >= FIRST_OUTPUT + offset) & (end < FIRST_OUTPUT + offset + outputs)
-        end[ordinary] += offset
-        end[own] -= offset
-    return sort_genes(genes)
 
 
 def merge_nodes(genome: Genome, rng: Rng) -> Genome:

@@ -21,6 +21,8 @@ class Bank(NamedTuple):
     in_focus: bool  # Whether the task is about what they sense.
     angles: tuple[float, ...]  # Degrees, left positive. Empty for inputs that have no direction.
     sided: tuple[bool, ...]  # For each input, whether its sign flips in a mirror.
+    cue_odds: float = 0.0  # Of triggering a module, at most 1.
+    signed: tuple[bool, ...] = ()  # For each input, whether it can be below zero.
 
 
 class Output(NamedTuple):
@@ -28,7 +30,9 @@ class Output(NamedTuple):
     sided: bool
 
 
-def wiring_of(banks: Sequence[Bank], outputs: Sequence[Output]) -> Wiring:
+def wiring_of(
+    banks: Sequence[Bank], outputs: Sequence[Output], twins: Sequence[Sequence[int]] = (), bias: int = 0
+) -> Wiring:
     patterns = []
     for bank in banks:
         for index, output in enumerate(outputs):
@@ -40,7 +44,14 @@ def wiring_of(banks: Sequence[Bank], outputs: Sequence[Output]) -> Wiring:
                 )
     live = (bank.first + offset for bank in banks for offset in range(len(bank.sided)))
     focus = ((bank.first, bank.first + len(bank.sided) - 1) for bank in banks if bank.in_focus)
-    return make_wiring(live, len(outputs), patterns, focus)
+    cues = [
+        (bank.first, 0, bank.cue_odds, False, (sign * weights).tolist())
+        for bank in banks
+        for weights, sided in _shapes(bank)
+        for sign in (1, -1)
+        if bank.cue_odds and not sided and ((sign * weights > 0).any() or weights @ bank.signed)
+    ]
+    return make_wiring(live, len(outputs), patterns, focus, cues, twins, bias)
 
 
 def _shapes(bank: Bank) -> Iterator[tuple[Floats, bool]]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from nero.chance import Rng, below, uniform
-from nero.evolution.genome import GENE, Genome
+from nero.evolution import modules
+from nero.evolution.genome import GENE, Genome, swap_modes
 from nero.evolution.selection import choose_replacement
 from nero.evolution.settings import Settings, pack
 from nero.evolution.species import FIRST_THRESHOLD, MEMBER, NO_SPECIES, TAXONOMY, speciate
@@ -17,7 +19,11 @@ from nero.evolution.wiring import Wiring
 from nero.jit import Bools, Floats, Records, kernel, pinned
 
 GENERATION_SORTINGS, SETTLING_SORTINGS = 5, 60  # Each moves the species threshold by a step.
+_SAME_SHAPE = {"add_node": 0, "add_link": 0, "prune": 0}  # These would break a trigger or a latch.
 _NO_LEAPS = {"rescale": 0, "add_node": 0, "add_link": 0}
+# Of the children of a brain with modules: those that lose one, and those with another threshold.
+SHEDDING, SHIFTING = 0.1, 0.15
+MORE_SPECIES, LESS_PRESSURE = 4, 0.5  # In a team that is quite stuck.
 
 
 class Scores(NamedTuple):
@@ -33,7 +39,7 @@ class Population:
         self, size: int, wiring: Wiring, settings: Settings, rng: Rng, founders: Sequence[Genome] = ()
     ) -> None:
         """Start from the first `size` founders, filled up with their offspring, or else at random."""
-        self.wiring = wiring
+        self.wiring, self._stuck = wiring, 0.0
         self.configure(settings)
         self.rng = rng
         self.genomes: list[Genome] = [np.empty(0, GENE)] * size  # Never changed in place, so safe to share.
@@ -58,8 +64,23 @@ class Population:
 
     def configure(self, settings: Settings) -> None:
         self.settings = settings
-        self.packed = pack(settings)
-        self._gentle = pack(replace(settings, pattern_power=settings.pattern_power / 10, **_NO_LEAPS))
+        gentle = replace(settings, pattern_power=settings.pattern_power / 10, **_NO_LEAPS)
+        self.packed, self._gentle = pack(settings), pack(gentle)
+        self._in_module = [pack(replace(rates, **_SAME_SHAPE)) for rates in (settings, gentle)]
+        self.explore(self._stuck)
+
+    def explore(self, stuck: float) -> None:
+        """The more `stuck` the team is, from 0 to 1, the more children grow a module.
+
+        One is seldom an improvement until it has been tuned. It makes its brain so unlike the others as to
+        found a species, and there are then more species, whose shares of the births are more even.
+        """
+        settings, self._stuck = self.settings, stuck
+        grows = bool(settings.add_module and (settings.add_node or settings.add_link))
+        stuck *= grows * self.wiring.cues["odds"].max(initial=0.0)  # Less, where no cue is known to matter.
+        self._growth = settings.add_module * stuck
+        self.packed["target_species"] = settings.target_species + round(MORE_SPECIES * stuck)
+        self.packed["pressure"] = settings.pressure * (1 - LESS_PRESSURE * round(4 * stuck) / 4)
 
     def put(self, slot: int, genome: Genome) -> None:
         """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
@@ -85,7 +106,8 @@ class Population:
         return slots
 
     def mutant(self, genome: Genome, gently: bool = False) -> Genome:
-        return mutate(genome, self.wiring, self._gentle if gently else self.packed, self.rng)
+        """Of a brain with modules, only one part changes."""
+        return self._varied(genome, gently)
 
     def draw_milestone(self) -> Genome | None:
         """One of the brains kept aside, as often as a child is to have one for a parent."""
@@ -100,9 +122,29 @@ class Population:
             return self.mutant(graft(milestone, fitter, self.wiring.focus, rng), gently=True)
         if self.gentle_share and uniform(rng) < self.gentle_share:
             return self.mutant(crossover(fitter, other, rng), gently=True)
+        if self._growth and uniform(rng) < self._growth:
+            fresh = partial(random_genome, self.wiring, self.packed, rng)
+            return modules.add_module(fitter, self.wiring, self.mutant, fresh, rng)
+        if (modes := modules.module_modes(fitter)) and (choice := uniform(rng)) < SHEDDING + SHIFTING:
+            mode = modes[below(rng, len(modes))]
+            if choice >= SHEDDING:
+                return modules.shift_threshold(fitter, mode, self.wiring.bias, rng)
+            # Either it goes, or it takes the place of the main part.
+            return modules.remove_module(swap_modes(fitter, mode * below(rng, 2), self.wiring.outputs), mode)
         if uniform(rng) < self.settings.extrapolation and lesser != second:
-            return self.mutant(extrapolate(fitter, other, self.genomes[lesser], rng), gently=True)
+            return self._varied(fitter, True, (other, self.genomes[lesser]))
         return self.mutant(crossover(fitter, other, rng))
+
+    def _varied(self, genome: Genome, gently: bool, gap: tuple[Genome, Genome] | None = None) -> Genome:
+        """Mutated, after a step along the `gap` from a worse brain to a better, in one of its parts."""
+        rates, mode, outputs = self._gentle if gently else self.packed, 0, self.wiring.outputs
+        if modes := modules.module_modes(genome):
+            rates, mode = self._in_module[gently], [0, *modes][below(self.rng, len(modes) + 1)]
+        part = swap_modes(genome, mode, outputs)
+        if gap and (not mode or all(mode in modules.module_modes(brain) for brain in gap)):
+            better, worse = (swap_modes(brain, mode, outputs) for brain in gap)
+            part = extrapolate(part, better, worse, self.rng)
+        return swap_modes(mutate(part, self.wiring, rates, self.rng), mode, outputs)
 
     def nearest(self, slot: int, count: int) -> list[int]:
         """The other slots whose weights are most like this one's, closest first."""

@@ -48,6 +48,7 @@ GAUGES = np.dtype(
         ("par", *_BY_COMPONENT),
         ("noise", np.float64),  # The variance in fitness between the lives of one brain.
         ("noise_lives", np.float64),
+        ("steady", np.float64),  # 1 if the present start is known to be no easier or harder than the last.
         ("duty_lives", np.float64),  # Recent lives on duty, and those of them that passed.
         ("duty_passes", np.float64),
     ]
@@ -122,12 +123,14 @@ def enter(board: Scoreboard, records: Records, components: int, settings: Record
                 gauges.noise += (surprise**2 / (known * (known + 1)) - gauges.noise) / gauges.noise_lives
 
 
-def bank(board: Scoreboard, forgetting: float) -> None:
+def bank(board: Scoreboard, forgetting: float, steady: bool) -> None:
     """Close the books on one start, straight after `judge`. A life that was cut short counts by its share."""
     scores = board.scores
     scores["banked"], scores["banked_lives"] = scores["mean"], np.minimum(scores["evidence"], forgetting)
     scores["whole_lives"] = scores["stretch"] = scores["on_duty"] = board.forecasts["seen"] = 0
-    board.luck[:] = 0
+    board.gauges["steady"] = steady
+    if not steady:
+        board.luck[:] = 0
 
 
 @pinned
@@ -182,7 +185,7 @@ def _find_means(board: Scoreboard, components: int) -> None:
             score.mean[c] = (score.whole[c] * score.whole_lives + under_way * share) / max(lives, NO_SPREAD)
             ease[c] += witness * (score.mean[c] - score.banked[c])
     for c in range(components):
-        ease[c] /= max(witnesses, NO_SPREAD)
+        ease[c] *= (1 - board.gauges[0].steady) / max(witnesses, NO_SPREAD)
     for score in board.scores:
         if witnesses or score.banked_lives:
             present = score.evidence / max(score.evidence + score.banked_lives, NO_SPREAD)

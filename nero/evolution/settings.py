@@ -37,7 +37,6 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     luck_memory: Annotated[int, _between(0, 10_000, "Lives to learn the luck of starts from; 0 for none")] = (
         150
     )
-    caution: Annotated[float, _between(0, 10, "Errors taken off fitness in picking the team")] = 1.0
 
     # Species.
     target_species: Annotated[int, _between(1, 100, "Species that the threshold aims for")] = 3
@@ -63,6 +62,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     extrapolation: Annotated[float, _chance("Chance of a step along the gap between two good brains")] = 0.3
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
+    add_module: Annotated[float, _chance("Chance of a new module, in a team that is stuck")] = 0.25
     prune: Annotated[float, _chance("Chance for each hidden neuron of being removed")] = 0.01
 
     # Read by one method only.
@@ -96,6 +96,7 @@ PAPER = Settings(
     pattern_mutation=0.0,
     rescale=0.0,
     extrapolation=0.0,
+    add_module=0.0,
     prune=0.0,
 )
 # The same plain rtNEAT, with its own settings tuned on the drills that the defaults were tuned on.
@@ -115,12 +116,15 @@ PRESETS = {"default": Settings(), "plain": PLAIN, "paper": PAPER}
 RETIRED = frozenset(
     """settled_share patient_age patience early_trust proven_share hopeless doubt threshold unmatched_distance
     averaging interspecies weight_mutation gain_mutation curiosity lopsided reverse fresh_start faithful
-    recurrent_share""".split()  # noqa: SIM905
+    recurrent_share caution""".split()  # noqa: SIM905
 )
 
 # The settings that only some methods breed by, under those methods.
 _READ_BY = {
-    ("rtneat", "neat"): "target_species weight_distance pressure parent_share mutation_only extrapolation",
+    (
+        "rtneat",
+        "neat",
+    ): ("target_species weight_distance pressure parent_share mutation_only extrapolation add_module"),
     ("rtneat", "neat", "pareto"): "rescale add_link add_node prune",
     ("neat",): "elite_share",
     ("esp",): "esp_neurons esp_trials point_mutation point_power",

@@ -1,7 +1,7 @@
 """What evolution knows of a task's inputs and outputs: which inputs are live, and which belong together."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -30,22 +30,37 @@ class Wiring(NamedTuple):
     outputs: int
     patterns: Records
     focus: Ints  # (sensors, 2): the first and last input of each sensor that the task is about.
+    cues: Records  # PATTERN: readings that can trigger a module. With none, no module grows.
+    twins: Ints  # (sensors, inputs): of the sensors that the task is about, those that have one shape.
+    bias: int  # The input that is always 1.
+
+
+Pattern: TypeAlias = tuple[int, int, float, bool, Sequence[float]]  # As in PATTERN, less the count.
 
 
 def make_wiring(
     live: Iterable[int],
     outputs: int,
-    patterns: Iterable[tuple[int, int, float, bool, Sequence[float]]] = (),
+    patterns: Iterable[Pattern] = (),
     focus: Iterable[tuple[int, int]] = (),
+    cues: Iterable[Pattern] = (),
+    twins: Sequence[Sequence[int]] = (),
+    bias: int = 0,
 ) -> Wiring:
-    """Each pattern is (first input, output, odds, lopsided, weights)."""
+    return Wiring(
+        np.array(list(live), dtype=np.int64),
+        outputs,
+        _table(patterns),
+        np.array(list(focus), dtype=np.int64).reshape(-1, 2),
+        _table(cues),
+        np.array(twins or [[]], dtype=np.int64),
+        bias,
+    )
+
+
+def _table(patterns: Iterable[Pattern]) -> Records:
     rows = [
         (first, len(weights), output, odds, lopsided, np.pad(weights, (0, MAX_PATTERN_INPUTS - len(weights))))
         for first, output, odds, lopsided, weights in patterns
     ]
-    return Wiring(
-        np.array(list(live), dtype=np.int64),
-        outputs,
-        np.array(rows, dtype=PATTERN),
-        np.array(list(focus), dtype=np.int64).reshape(-1, 2),
-    )
+    return np.array(rows, dtype=PATTERN)

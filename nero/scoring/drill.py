@@ -83,7 +83,7 @@ class Drill:
         robots, brains come to rely on what an exam lacks, such as team-mates all along the way.
         """
         self._routes.follow_enemies()
-        if self.world.tick >= self._round_ends and (rehearsing or _in_rounds(self.level)):
+        if self.world.tick >= self._round_ends and (rehearsing or in_rounds(self.level)):
             self._lay_out(restart=True)
             return True
         if self.world.tick >= self._edits_end:
@@ -141,7 +141,7 @@ def _hits_end_life(level: Level) -> bool:
     return bool(level.goal and level.goal.hits and sliders_in_force(level)["meet_goal"])
 
 
-def _in_rounds(level: Level) -> bool:
+def in_rounds(level: Level) -> bool:
     """Whether everybody starts again together, once a lifetime.
 
     New layouts and live fire need that, as do chasers and rivals, which would end up sitting in the factory.

@@ -17,6 +17,8 @@ _LACKS = {
     "hit_target": _NO_ENEMY,
     "avoid_fire": ("nothing shoots", "place a turret or a rover"),
     "spare_friends": ("friendly fire is off", "turn it on"),
+    "green_zone": ("there is no green zone", "draw one on the field"),
+    "red_zone": ("there is no red zone", "draw one on the field"),
 }
 
 
@@ -38,6 +40,8 @@ def _reward_hints(level: Level, may: Collection[str]) -> Iterator[str]:
         if part.name in _LACKS:
             lack, remedy = _LACKS[part.name]
             yield f"{part.label} is set, but {lack}." + _advice(may, "set it back to zero", field=remedy)
+    if "after_flag" in level.conditions and not level.flags:
+        yield "Something counts only after the flag, and there is none." + _advice(may, field="place one")
     if not any(in_force.values()) and not any(part.name in _LACKS for part in idle):
         yield "Every slider is at zero, so no robot is better than another. Move one to say what you want."
 
@@ -47,14 +51,22 @@ def _goal_hints(level: Level, goal: Goal, may: Collection[str]) -> Iterator[str]
     rewards = level.rewards
     if (goal.keep_away or goal.hits) and not level.enemies:
         yield f"The goal needs an enemy, and there is none.{supply}"
-    supplied = {"flag": level.flags, "enemy": level.enemies, None: True}[goal.reach]
+    bare = [colour for colour in goal.zones if not level.zones_of(colour)]
+    if bare:
+        yield f"The goal needs a {bare[0]} zone, and there is none.{supply}"
+    if goal.keep_out in goal.zones:
+        change = _advice(may, goal="change the goal")
+        yield f"The goal asks robots both to reach a {goal.keep_out} zone and to keep out of it.{change}"
+    if goal.reach and goal.stay >= min(level.lifetime, level.exam_seconds):
+        yield f"There is no time to stay for {goal.stay:g} s. Raise Lifetime, or the goal's time limit."
+    supplied = {"flag": level.flags, "enemy": level.enemies}.get(goal.reach or "", not bare)
     if supplied and rewards.meet_goal and (rival := goal_dispute(level)):
         label = next(part.label for part in COMPONENTS if part.name == rival)
         yield f"Meet goal is resting, because {label} asks for something else."
     taught = rewards.meet_goal > 0  # If it is resting, that has been said.
     if goal.hits and rewards.hit_target <= 0 and not taught:
         yield "The goal asks for hits, but nothing rewards them. Raise Hit target."
-    if not goal.reach:
+    if not goal.reach or goal.zones:
         return
     if goal.reach == "flag":
         places, slider, wanted = (

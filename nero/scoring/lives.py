@@ -79,11 +79,11 @@ def live(
     track_enemies(context, enemies)
     for body in range(len(lives.bodies)):
         robot, life = robots[body], lives.bodies[body]
+        if robot.age <= min(TURNING_TIME, asked.lifetime // 5):
+            life.tally.start_x, life.tally.start_y = robot.x, robot.y
         if robot.unmet != life.tally.unmet or robot.orders != life.tally.orders:
             settle_spell(context, life.tally, robot, arena, terrain)
         rewards.tally_tick(life.tally, robot, arena, asked.preferred)
-        if robot.age <= min(TURNING_TIME, asked.lifetime // 5):
-            life.tally.start_x, life.tally.start_y = robot.x, robot.y
         done = robot.active and achieved(goal, robot, enemies, flags, terrain)
         life.passed |= done and unblemished(goal, robot)
         arrived = done and (asks_to_reach(goal) or asked.hits_end_life)
@@ -119,6 +119,9 @@ def _close_stretch(
         life.first_way = way
     way_gone = max(1 - way / max(life.first_way, arena.robot_radius), 0.0)
     credit = 1.0 if life.passed else partial_credit(asked.goal, robot, way_gone)
+    if arrived and not asks_to_reach(asked.goal):
+        # The stretch ended on a hit, perhaps after one tick, so its own rate of hits is mostly luck.
+        tally.sums[rewards.HIT] = rewards.AIM_CREDIT + robot.hits_scored * TICKS_PER_SECOND / robot.age
     for _ in range(STRETCHES - life.stretch if arrived else 1):
         life.stretch += 1
         tally.sums[MEET] = credit

@@ -58,7 +58,7 @@ TALLY = np.dtype(
         ("sums", np.float64, (COMPONENT_COUNT,)),
         ("start_x", np.float64),
         ("start_y", np.float64),
-        ("hits_scored", np.int64),  # The robot's totals when the spell began.
+        ("hits_scored", np.int64),  # The robot's totals when hits were last counted.
         ("hits_taken", np.int64),
         ("friends_hit", np.int64),
         # A stretch is settled in spells, through each of which these two fields of the robot stay the same.
@@ -104,17 +104,13 @@ def open_tally(tally: Record, robot: Record) -> None:
     tally.ticks = 0
     for component in range(COMPONENT_COUNT):
         tally.settled[component] = 0.0
+    _note_hits(tally, robot)
     open_spell(tally, robot)
 
 
 @kernel
 def open_spell(tally: Record, robot: Record) -> None:
     tally.start_x, tally.start_y, tally.unmet, tally.orders = robot.x, robot.y, robot.unmet, robot.orders
-    tally.hits_scored, tally.hits_taken, tally.friends_hit = (
-        robot.hits_scored,
-        robot.hits_taken,
-        robot.friends_hit,
-    )
     for component in range(COMPONENT_COUNT):
         tally.sums[component] = 0.0
 
@@ -133,15 +129,22 @@ def tally_tick(tally: Record, robot: Record, arena: Record, preferred: Record) -
     if robot.zones:
         sums[GREEN] += robot.zones & 1
         sums[RED] += robot.zones >> 1
+    if robot.unmet:  # The level has conditions, so it matters in which spell a hit falls.
+        tally.unmet = robot.unmet
+        _count_hits(tally, robot)
 
 
 @kernel
-def count_hits(tally: Record, robot: Record) -> None:
-    """Add those since the spell began, once."""
+def _count_hits(tally: Record, robot: Record) -> None:
     sums = tally.sums
     sums[HIT] += (robot.hits_scored - tally.hits_scored) * TICKS_PER_SECOND
     sums[AVOID] -= (robot.hits_taken - tally.hits_taken) * TICKS_PER_SECOND
     sums[SPARE] -= (robot.friends_hit - tally.friends_hit) * TICKS_PER_SECOND
+    _note_hits(tally, robot)
+
+
+@kernel
+def _note_hits(tally: Record, robot: Record) -> None:
     tally.hits_scored, tally.hits_taken = robot.hits_scored, robot.hits_taken
     tally.friends_hit = robot.friends_hit
 
@@ -149,7 +152,7 @@ def count_hits(tally: Record, robot: Record) -> None:
 @kernel
 def close_tally(tally: Record, robot: Record) -> None:
     """Turn the sums into rates: approach as a share of top speed (1 when there), hits per second."""
-    count_hits(tally, robot)
+    _count_hits(tally, robot)
     for component in range(COMPONENT_COUNT):
         tally.sums[component] = (tally.settled[component] + tally.sums[component]) / tally.ticks
 

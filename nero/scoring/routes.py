@@ -173,7 +173,6 @@ def settle_spell(
         left = _add_progress(context, tally, robot, arena, terrain, number)
         if kind == place:
             way_left = left + context.ways[number].onward * by_flags
-    rewards.count_hits(tally, robot)
     for component in range(rewards.COMPONENT_COUNT):
         if not tally.unmet & asked.preferred.when[component]:
             tally.settled[component] += tally.sums[component]

@@ -8,6 +8,7 @@ from statistics import fmean
 from nero.arena.level import Level, Variation
 from nero.arena.situation import WORDS
 from nero.teaching.lessons import Lesson
+from nero.training.growth import Growth
 from nero.training.sparring.terms import Terms
 
 MAX_SAMPLES = 2000
@@ -45,6 +46,7 @@ class History:
         self.first_level = first_level
         self.samples: list[Sample] = []
         self.changes: deque[Change] = deque(maxlen=MAX_CHANGES)
+        self.growth: list[Growth] = []
         self.interval = 1  # Game seconds that each sample stands for. It doubles whenever the list fills.
         self._unmerged: list[Sample] = []
 
@@ -86,7 +88,7 @@ def describe_edit(old: Level, new: Level) -> tuple[str, str]:
     """(subject, a few words for a chart)."""
     if old.name != new.name:
         return "level", f"level {new.name}".strip()
-    for field, thing in (("walls", "wall"), ("flags", "flag"), ("enemies", "enemy"), ("zones", "zone")):
+    for field, thing in _OBJECT_WORDS.items():
         before, after = getattr(old, field), getattr(new, field)
         if before != after:
             more = len(after) - len(before)
@@ -116,6 +118,14 @@ def _layout_words(level: Level) -> str:
     return f"layout: {kind}"
 
 
+_OBJECT_WORDS = {
+    "walls": "wall",
+    "flags": "flag",
+    "enemies": "enemy",
+    "zones": "zone",
+    "cover": "cover",
+    "brush": "brush",
+}
 _REWARD_WORDS = {
     "enemy_distance": "distance from the enemy",
     "flag_distance": "distance from the flag",
@@ -132,8 +142,6 @@ _EDIT_WORDS: dict[str, Callable[[Level], str]] = {
     "goal": lambda level: "goal changed" if level.goal else "goal removed",
     "vary": _layout_words,
     "flags_in_order": lambda level: f"flags in {'order' if level.flags_in_order else 'any order'}",
-    "cover": lambda _: "cover changed",
-    "brush": lambda _: "brush changed",
     "manoeuvres": lambda level: f"manoeuvres {'allowed' if level.manoeuvres else 'forbidden'}",
     "battle": lambda _: "battle set-up changed",
 }

@@ -26,6 +26,7 @@ from nero.teaching.advice.giving import advised, seeded
 from nero.teaching.advice.neurons import compile_advice
 from nero.teaching.demonstration.tutor import TICKS_PER_PUPIL, Tutor
 from nero.teaching.lessons import Lesson, next_tutor
+from nero.training.growth import GrowthWatch
 from nero.training.history import Change, History, Sample, describe_edit
 from nero.training.journal import Journal, Mark, Step
 from nero.training.sparring.session import Sparring
@@ -34,6 +35,7 @@ from nero.training.sparring.terms import Terms
 MIN_ROBOTS, USUAL_ROBOTS, MAX_ROBOTS = 2, 50, 1000
 MILESTONE_BRAINS = 5  # Kept by each milestone.
 MAX_MILESTONE_BRAINS = 40
+GROWTH_CHECKS = 10  # Seconds apart.
 TICKS_PER_TURN = 10  # The learner hears the scores and breeds this often. It divides a second.
 
 
@@ -79,6 +81,7 @@ class Trainer:
         self._library = library
         self._earlier_seconds = team.trained_seconds if team else 0.0
         self._told_at = 0  # Tick.
+        self._growth = GrowthWatch()
         self.learner = Learner(
             size, task_for(level, build), settings, make_rng(seed), team.brains if team else ()
         )
@@ -362,6 +365,8 @@ class Trainer:
         if self._drill.keep_up(rehearsing=self.learner.settled):
             self.learner.new_start()
         self._drill.start_ease = self.learner.start_ease()
+        if self.seconds % GROWTH_CHECKS == 1:
+            self.history.growth += self._growth.look_at(self.learner.team, self.world.rules, self.seconds)
         members, size = self.population.members, self.population_size
         sample = Sample(
             seconds=self.seconds,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
-from nero.arena.level import BattleSetup, Enemy, Flag, Goal, Level, Rewards, Variation, Wall, Zone
+from nero.arena.level import BattleSetup, Enemy, Flag, Goal, Level, Rewards, Variation, Wall
 from nero.arena.rulebook import RULES
 from nero.arena.terrain import clear_distance
 from nero.arena.weapons import remove_destroyed
@@ -16,7 +16,7 @@ from nero.chance import make_rng
 from nero.evolution.genome import make_genome
 from nero.evolution.population import Population
 from nero.evolution.settings import Settings
-from nero.evolution.variation import graft
+from nero.evolution.variation import draw_pattern, graft
 from nero.jit import NotCachedError, cached_only
 from nero.scoring.exam import examine
 from nero.scoring.hints import hints
@@ -66,7 +66,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
             walls=(Wall((60, 50), (60, 70)),),
             flags=(Flag((80, 60)),),
             enemies=(Enemy("turret", (100, 60)),),
-            zones=(Zone((80, 20)),),
+            flags_in_order=True,
         )
         first = name == next(iter(RULES))
         steps = iter((0.1, 0.25, 0.35, 0.6, 0.7, 0.95) if first else (0.95,) * 6)
@@ -74,6 +74,7 @@ def warm_up(report: Callable[[float], None] = lambda share: None) -> None:
         report(next(steps))
         genome = population.mutant(population.genomes[0])
         graft(genome, genome, population.wiring.focus, population.rng)
+        draw_pattern(population.wiring.patterns, population.rng)
         report(next(steps))
         world = World(level, population.genomes, [ROBOTS], 0)
         report(next(steps))

@@ -58,7 +58,7 @@ def test_edits_are_put_into_words(edit, text):
 
 
 def test_every_field_of_a_level_has_words():
-    told_apart = {"name", "walls", "flags", "enemies", "zones", "rewards"}
+    told_apart = {"name", "rewards", *history._OBJECT_WORDS}
     assert told_apart | set(history._EDIT_WORDS) == set(Level.__struct_fields__)
 
 

@@ -18,9 +18,12 @@ from nero.evolution.genome import (
     LAST_NODE,
     MAX_LINKS,
     MAX_WEIGHT,
+    PREFERENCE,
     Genome,
     make_genome,
+    swap_modes,
 )
+from nero.evolution.modules import module_modes
 from nero.teaching.advice.language import AdviceError, Block, Choice, Comparison, Conditions, Output, parse
 from nero.teaching.advice.names import IDLE, Names, names_for
 
@@ -51,8 +54,14 @@ def splice(brain: Genome, advice: Genome) -> Genome:
     """The brain with the advice as well. A rule that it already had is set back to what the text says.
 
     Training makes weights grow. To be heard, a push of strength 1 is made at least as strong as the brain's
-    strongest link to that output.
+    strongest link to that output. Each of its modules takes the advice too.
     """
+    for mode in module_modes(brain):
+        brain = swap_modes(_splice(swap_modes(brain, mode, PREFERENCE), advice), mode, PREFERENCE)
+    return _splice(brain, advice)
+
+
+def _splice(brain: Genome, advice: Genome) -> Genome:
     advice, own = advice.copy(), brain[brain["enabled"] & (brain["source"] < FIRST_ADVICE)]
     outputs = np.unique(advice["target"][advice["target"] < FIRST_HIDDEN]).tolist()
     for output in outputs:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nero.evolution.genome import Genome
+from nero.evolution.modules import without_modules
 from nero.teaching.demonstration.examples import Examples
 
 DEFAULT_IMITATION = 1.0
@@ -24,7 +25,8 @@ class Tutor:
         return self.pupils[0], replace(self, pupils=self.pupils[1:])
 
     def teach(self, genome: Genome, rng: np.random.Generator) -> Genome:
-        return self.examples.fit(self.examples.loosened(genome), *LESSON, 1.0, rng)
+        """A module would overrule what the main part learns, so it goes."""
+        return self.examples.fit(self.examples.loosened(without_modules(genome)), *LESSON, 1.0, rng)
 
     def remind(self, genome: Genome, rng: np.random.Generator) -> Genome:
         return self.examples.fit(genome, *REMINDER, self.imitation, rng)

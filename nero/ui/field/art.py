@@ -43,6 +43,7 @@ _ICON_COLOURS = {
     "brush": LEAF,
     "erase": STEEL,
     "flag": FLAG,
+    "zone": SUCCESS,
     "factory": SIDE_COLOURS[0],
     "robot": SIDE_COLOURS[0],
     "rival": SIDE_COLOURS[1],

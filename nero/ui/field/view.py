@@ -7,17 +7,17 @@ import numpy as np
 import pygame
 
 from nero.arena.frame import Frame, Kind
-from nero.arena.level import Goal, Level
+from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
 from nero.battle.territory import Holdings
 from nero.jit import Bools, Floats, Ints, Records
 from nero.ui.field import shapes
+from nero.ui.field.aims import draw_fixed_aims, draw_moving_aims
 from nero.ui.field.art import (
     ENEMY,
     GROUND,
     LEAF,
     SIDE_COLOURS,
-    SUCCESS,
     WHITE,
     Colour,
     Sprites,
@@ -130,8 +130,8 @@ class FieldView:
         surface.blit(self._scenery_for(level, training), camera.viewport)
         if not training:
             draw_points(surface, camera, level, holdings)
-        if training and level.goal:
-            self._draw_enemy_rings(surface, level.goal, pixels[figures["active"] & (figures["side"] == 1)])
+        if training:
+            draw_moving_aims(surface, camera, level, figures, pixels)
         trails = {robot: colours[robot] for robot in self._shown}
         self._motion.draw_trails(surface, camera, figures["life"], pixels, trails)
         wrecks = np.flatnonzero(~figures["active"] & (figures["health"] == 0) & in_view).tolist()
@@ -169,7 +169,7 @@ class FieldView:
         """All that stands still, redrawn only when it or the camera changes."""
         camera = self.camera
         things = level.rules, level.size, level.walls, level.flags, level.enemies, level.factory, level.goal
-        ground = level.cover, level.brush
+        ground = level.cover, level.brush, level.zones, level.flags_in_order, level.rewards
         key = camera.viewport.size, camera.centre, camera.zoom, training, things, ground
         if key != self._scenery_key:
             self._scenery_key = key
@@ -180,17 +180,12 @@ class FieldView:
             self._scenery.fill(self._background)
             self._scenery.set_clip(draw_ground(self._scenery, camera))
             draw_markings(self._scenery, camera, level, walls, rules, self._sprites, training)
+            if training:
+                draw_fixed_aims(self._scenery, camera, level)
             self._scenery.set_clip(None)
             draw_objects(self._scenery, camera, level, walls, rules, self._sprites)
             camera.viewport = viewport
         return self._scenery
-
-    def _draw_enemy_rings(self, surface: pygame.Surface, goal: Goal, enemies: Floats) -> None:
-        for centre in enemies.tolist():
-            for radius, colour in ((goal.reach == "enemy" and goal.within, SUCCESS), (goal.keep_away, ENEMY)):
-                if radius:
-                    ring = shapes.circle(centre, radius * self.camera.scale)
-                    pygame.draw.aalines(surface, mix(colour, GROUND, 0.5), True, ring)
 
     def _draw_robots(
         self, surface: pygame.Surface, robots: list[int], looks: list[tuple[str, Colour]], headings: Floats

@@ -1,23 +1,27 @@
 """The controls for what a drill asks: reward sliders, the lifetime and the layout."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from nero.arena.level import MIN_LIFETIME, Level, Rewards, Variation
+from nero.arena.situation import WORDS
 from nero.scoring.rewards import COMPONENTS, MEET, Component
 from nero.scoring.weights import goal_dispute
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
-from nero.ui.kit.buttons import choices
+from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.dialogs import Dialog
+from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
 from nero.ui.kit.widgets import Heading, Label
+from nero.ui.training.conditions import ConditionsDialog
 from nero.ui.training.session import Session
 
-SIGNED, PENALTIES = COMPONENTS[:6], COMPONENTS[6:MEET]
+SIGNED, PENALTIES, ZONES = COMPONENTS[:6], COMPONENTS[6:MEET], COMPONENTS[MEET + 1 :]
 LONGEST_LIFETIME = 60  # Of the sliders. Level files may go further.
 _DISTANCES = {
     "enemy_distance": ("From the enemy", "Approach enemy"),
@@ -35,18 +39,39 @@ _VARIATIONS = {
 }
 
 
+class _NotedSlider(Slider):
+    """With a few words after its name."""
+
+    note: Callable[[], str] = str
+
+    def paint(self, painter: Painter) -> None:
+        super().paint(painter)
+        words = Box(self.box.x, self.track.y - 24, self.box.w - 32, 20)
+        words.cut_left(painter.text_width(self.caption), 2)
+        painter.text(words, self.note(), theme.ACCENT, 11)
+
+
+def _note(rewards: Rewards, component: Component) -> str:
+    """Its preferred distance and its condition."""
+    fields = (field for field, (_, label) in _DISTANCES.items() if label == component.label)
+    notes = [f"at {distance:g}" for field in fields if (distance := getattr(rewards, field))]
+    if component.name in rewards.conditions:
+        notes.append(rewards.when(component.name).replace("_", " "))
+    return ", ".join(notes)
+
+
 def _strength(value: float) -> str:
     return f"{value * 100:+.0f}" if value else "0"
 
 
 def _rewards_slider(
     screen: Screen, box: Box, session: Session, field: str, text: str, tip: str, **style: Any
-) -> None:
+) -> _NotedSlider:
     def change(value: float) -> None:
         session.edit(replace(session.level, rewards=replace(session.level.rewards, **{field: value})), field)
 
     default = getattr(Rewards(), field)
-    Slider(
+    return _NotedSlider(
         screen,
         box,
         text,
@@ -59,8 +84,8 @@ def _rewards_slider(
 
 
 def reward_slider(screen: Screen, box: Box, session: Session, component: Component) -> None:
-    signed = component in SIGNED
-    _rewards_slider(
+    signed = component not in PENALTIES
+    slider = _rewards_slider(
         screen,
         box,
         session,
@@ -71,6 +96,7 @@ def reward_slider(screen: Screen, box: Box, session: Session, component: Compone
         step=0.05,
         show=_strength,
     )
+    slider.note = lambda: _note(session.level.rewards, component)
 
 
 def goal_slider(screen: Screen, box: Box, session: Session) -> None:
@@ -106,7 +132,7 @@ class MoreRewardsDialog(Dialog):
 
     def build(self, area: Box) -> None:
         session = self._session
-        body = self.frame(540, 118 + len(PENALTIES) * (SLIDER_HEIGHT + 12))
+        body = self.frame(780, 118 + len(PENALTIES) * (SLIDER_HEIGHT + 12))
         row = body.cut_bottom(theme.BUTTON_HEIGHT, 20)
         Label(self, row.cut_left(70), "Layout")
         choices(
@@ -116,7 +142,7 @@ class MoreRewardsDialog(Dialog):
             lambda: session.level.vary,
             lambda vary: session.edit(replace(session.level, vary=vary)),
         )
-        left, right = body.columns(2, 32)
+        left, right, zones = body.columns(3, 32)
         Heading(self, left.cut_top(18), "Preferred distance")
         radius = round(session.trainer.world.rules.robot_radius)
         for field, (text, reward) in _DISTANCES.items():
@@ -142,6 +168,16 @@ class MoreRewardsDialog(Dialog):
             {False: ("Off", "Shots pass through team-mates."), True: ("On", "Shots can hit team-mates.")},
             lambda: session.level.friendly_fire,
             lambda on: session.edit(replace(session.level, friendly_fire=on)),
+        )
+        Heading(self, zones.cut_top(18), "Zones")
+        for component in ZONES:
+            reward_slider(self, zones.cut_top(SLIDER_HEIGHT, 12), session, component)
+        Button(
+            self,
+            zones.cut_bottom(theme.BUTTON_HEIGHT),
+            "Conditions…",
+            lambda: session.app.push(ConditionsDialog(session)),
+            "Make a slider count only at times, such as when hurt or after the flag.",
         )
         self.button("Done", self.close, "Go back to the field.", "primary")
 
@@ -175,11 +211,13 @@ class SlidersDialog(Dialog):
             if yours != its:
                 show = "{:g}".format if field in _DISTANCES else _strength
                 rows.append((label, show(yours), show(its)))
+            if mine.when(field) != level.rewards.when(field):
+                rows.append((label, WORDS[mine.when(field)], WORDS[level.rewards.when(field)]))
         for box, (label, *values) in zip(
-            self.frame(440, 24 * len(rows)).rows(len(rows), 0), rows, strict=True
+            self.frame(500, 24 * len(rows)).rows(len(rows), 0), rows, strict=True
         ):
             for value in reversed(values):
-                Label(self, box.cut_right(90), value, theme.TEXT if label else theme.MUTED, align="right")
+                Label(self, box.cut_right(150), value, theme.TEXT if label else theme.MUTED, align="right")
             Label(self, box, label)
         load = partial(self._session.edit, level)
         self.button("Use the level's", partial(self.finish, load), "Load it with its own sliders.", "primary")

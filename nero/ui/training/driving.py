@@ -6,6 +6,7 @@ from nero.ui.pilot import Pilot
 from nero.ui.training import objects
 from nero.ui.training.objects import Item
 from nero.ui.training.session import Session
+from nero.ui.training.tools import placed
 
 
 class Driving:
@@ -16,7 +17,7 @@ class Driving:
         if rovers:
             item = selected if selected in rovers else rovers[0]
         else:
-            level, item = objects.placed(level, "rover", (0.75 * level.size[0], 0.5 * level.size[1]))
+            level, item = placed(level, "rover", (0.75 * level.size[0], 0.5 * level.size[1]))
             level = objects.changed(level, item, path=())
         session.edit(objects.changed(level, item, armed=True))
         self._session, self._enemies = session, session.layout.enemies

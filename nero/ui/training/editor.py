@@ -5,30 +5,23 @@ from collections.abc import Callable
 
 import pygame
 
-from nero.arena.level import Enemy, Level, Point, Wall
+from nero.arena.level import Brush, Enemy, Level, Point, Wall, Zone
+from nero.arena.situation import COLOURS
 from nero.ui.field import shapes
+from nero.ui.field.aims import ZONE_COLOURS
 from nero.ui.field.art import WHITE, icon
 from nero.ui.field.view import FieldView
 from nero.ui.kit import theme
 from nero.ui.training import objects
 from nero.ui.training.objects import FACTORY, Item
 from nero.ui.training.session import Session
+from nero.ui.training.tools import TOOLS, maker_of, placed
 
-TOOLS = {
-    "select": "Click a robot to look inside it. Drag an object to move it.",
-    "wall": "Drag on the field to draw a wall. It stops robots and shots.",
-    "flag": "Place a flag, for Approach flag to draw robots to.",
-    "target": "Place an enemy that neither moves nor shoots.",
-    "turret": "Place an enemy gun. Drag as you place it to aim it.",
-    "rover": "Place a moving enemy, which patrols, circles or chases.",
-    "rival": "Place robots of a saved team, to spar against.",
-    "factory": "Move the square where robots start each life.",
-    "erase": "Click an object to remove it.",
-}
 ADD_STOPS = "stops"  # The tool that a rover's own panel offers.
+_LINES: tuple[objects.Group, ...] = ("walls", "cover")
 
 # Interface units:
-_REACH = 11  # How near a click must be.
+_REACH, _LINE_REACH = 11, 7  # How near a click must be.
 _DRAG_THRESHOLD = 4
 _TURN_KNOB_DISTANCE = 38
 
@@ -39,6 +32,7 @@ class Editor:
     def __init__(self, session: Session, view: FieldView) -> None:
         self._session, self._view, self._app = session, view, session.app
         self.tool = "select"
+        self.all_tools = False  # Whether those that are not basic are on show.
         self.locked = False  # Only robots can be selected.
         self._item: Item | None = None
         self._drag: Callable[[Point], Level] | None = None
@@ -104,7 +98,10 @@ class Editor:
     def _press(self, pixel: Point, point: Point) -> None:
         level, tool, item = self._session.layout, self.tool, self.item
         knob = next((name for name, at in self._knobs().items() if self._near(at, point)), None)
-        found = self._figure_at(pixel, point) or self._wall_at(point, clear_of_ends=tool == "wall")
+        figure, drawing_line = self._figure_at(pixel, point), TOOLS.get(tool, TOOLS["select"]).group in _LINES
+        found = (
+            figure or self._line_at(point, clear_of_ends=drawing_line) or self._disc_at(point, by_rim=True)
+        )
         robot = self._view.robot_at(pixel)
         self._drag = None
         if self.locked:
@@ -112,16 +109,16 @@ class Editor:
         elif tool == "erase":
             if item and isinstance(knob, int):
                 self._session.edit(objects.with_knob(level, item, knob, None))
-            elif found:
+            elif found := found or self._disc_at(point, by_rim=False):
                 self.delete(found)
         elif item and knob == "turn":
-            self._drag = self._turning(level, item, 90 if item.group == "walls" else 0)
-        elif item and knob is not None and tool != "wall":  # A new wall may start at the end of the last.
+            self._drag = self._turning(level, item, 90 if item.group in _LINES else 0)
+        elif item and knob is not None and not drawing_line:  # A new wall may start at the end of the last.
             self._drag = lambda to: objects.with_knob(level, item, knob, to)
         elif item and tool == ADD_STOPS and isinstance(rover := self.thing, Enemy):
             self._drag = lambda to: objects.with_knob(level, item, len(rover.path), to)
             self._session.edit(self._drag(point), "drag")
-        elif found and (tool in ("select", "wall") or found.group != "walls") and tool != "factory":
+        elif found and (figure or tool in ("select", maker_of(level, found))) and tool != "factory":
             self._grab(level, found, point)
         elif tool not in ("select", ADD_STOPS):
             self._place(point)
@@ -129,6 +126,8 @@ class Editor:
             self.select(robot=robot)
         elif self._in_factory(point):
             self._grab(level, FACTORY, point)
+        elif disc := self._disc_at(point, by_rim=False):
+            self._grab(level, disc, point)
         else:
             self.select()
 
@@ -137,11 +136,13 @@ class Editor:
         self._drag = lambda to: objects.moved(level, item, to[0] - point[0], to[1] - point[1])
 
     def _place(self, point: Point) -> None:
-        level, item = objects.placed(self._session.layout, self.tool, point)
+        level, item = placed(self._session.layout, self.tool, point)
         self._session.edit(level, "drag")
         self._app.play("place")
         self._grab(level, item, point)
-        if self.tool == "wall":
+        if isinstance(self.thing, Zone | Brush):
+            self._drag = lambda to: objects.with_knob(level, item, "radius", to)
+        elif item.group in _LINES:
             self._drag = lambda to: objects.with_knob(
                 objects.with_knob(level, item, "start", point), item, "end", to
             )
@@ -166,7 +167,7 @@ class Editor:
             return {}
         knobs = objects.knobs(level, item)
         if (heading := objects.heading_of(level, item)) is not None:
-            heading += 90 if item.group == "walls" else 0
+            heading += 90 if item.group in _LINES else 0
             knobs["turn"] = objects.toward(
                 objects.place_of(level, item), heading, self._units(_TURN_KNOB_DISTANCE)
             )
@@ -175,11 +176,9 @@ class Editor:
     def _figure_at(self, pixel: Point, point: Point) -> Item | None:
         """A flag or an enemy, which may be clicked at its post or wherever it has driven to."""
         level, world = self._session.layout, self._session.trainer.world
-        items = [Item("flags", n) for n in range(len(level.flags))]
-        items += [Item("enemies", n) for n in range(len(level.enemies))]
         near = [
             item
-            for item in items
+            for item in objects.items(level, "flags", "enemies")
             if self._near(objects.place_of(level, item), point, world.rules.robot_radius)
         ]
         if near:
@@ -189,15 +188,27 @@ class Editor:
             (Item("enemies", n) for n in range(len(level.enemies)) if robot in world.robots_of(n)), None
         )
 
-    def _wall_at(self, point: Point, clear_of_ends: bool) -> Item | None:
-        for number, wall in reversed(list(enumerate(self._session.layout.walls))):
+    def _disc_at(self, point: Point, by_rim: bool) -> Item | None:
+        """The smallest that the point is on the rim of, or else in."""
+        level, radii = self._session.layout, {}
+        for item in objects.items(level, "zones", "brush"):
+            disc = getattr(level, item.group)[item.number]
+            outside = math.dist(disc.at, point) - disc.radius
+            if abs(outside) <= self._units(_LINE_REACH) if by_rim else outside <= 0:
+                radii[item] = disc.radius
+        return min(radii, key=radii.__getitem__, default=None)
+
+    def _line_at(self, point: Point, clear_of_ends: bool) -> Item | None:
+        level = self._session.layout
+        for item in reversed(objects.items(level, *_LINES)):
+            wall = getattr(level, item.group)[item.number]
             start, along = pygame.Vector2(wall.start), pygame.Vector2(wall.end) - wall.start
             share = pygame.math.clamp(along.dot(point - start) / (along.length_squared() or 1), 0, 1)
             at_end = self._near(wall.start, point) or self._near(wall.end, point)
-            if (start + share * along).distance_to(point) <= self._units(7) and not (
+            if (start + share * along).distance_to(point) <= self._units(_LINE_REACH) and not (
                 clear_of_ends and at_end
             ):
-                return Item("walls", number)
+                return item
         return None
 
     def _in_factory(self, point: Point) -> bool:
@@ -207,10 +218,14 @@ class Editor:
     def draw(self, surface: pygame.Surface, show_tool: bool) -> None:
         camera, scale, thing = self._view.camera, self._app.scale, self.thing
         surface.set_clip(camera.viewport)
+        if self._session.layout.has_signal:
+            self._draw_signals(surface)
         if self.item:
             centre = camera.to_screen(objects.place_of(self._session.layout, self.item))
             if isinstance(thing, Wall):
                 shapes.line(surface, WHITE, camera.to_screen(thing.start), camera.to_screen(thing.end))
+            elif isinstance(thing, Zone | Brush):
+                pygame.draw.aalines(surface, WHITE, True, shapes.circle(centre, thing.radius * camera.scale))
             else:
                 pygame.draw.aacircle(
                     surface, WHITE, centre, max(19 * scale, 3 * camera.scale), round(1.4 * scale)
@@ -226,3 +241,11 @@ class Editor:
                 icon(self.tool, round(28 * scale)), pygame.Vector2(self._app.pointer) + (8 * scale,) * 2
             )
         surface.set_clip(None)
+
+    def _draw_signals(self, surface: pygame.Surface) -> None:
+        """Over each robot, the colour that it has to remember."""
+        world, scale = self._session.trainer.world, self._app.scale
+        crew = world.robots[: world.crew_size][["active", "signal"]].tolist()
+        for (active, signal), (x, y) in zip(crew, self._view.pixels.tolist(), strict=False):
+            if active:
+                pygame.draw.aacircle(surface, ZONE_COLOURS[COLOURS[signal]], (x, y - 12 * scale), 3 * scale)

@@ -1,8 +1,12 @@
 """A drill's goal: in words, and the dialog that sets it."""
 
-from msgspec.structs import asdict, replace
+from functools import partial
+from typing import Any
+
+from msgspec.structs import asdict
 
 from nero.arena.level import Goal, Level
+from nero.arena.situation import WORDS
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import choices
@@ -10,17 +14,39 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.slider import Slider
 from nero.ui.kit.widgets import Label, Paragraph
 from nero.ui.kit.words import counted
+from nero.ui.training.conditions import condition_button
 from nero.ui.training.drill import LONGEST_LIFETIME
+from nero.ui.training.objects import amended
 from nero.ui.training.session import Session
 
 _ANY_HITS = 11  # The top of the slider for hits taken, where it sets no limit.
+_PLACES: dict[str | None, tuple[str, str]] = {
+    None: ("Nothing", "Robots need not get anywhere."),
+    "flag": ("A flag", "Robots must get to a flag, or to each if they are in order."),
+    "enemy": ("Enemy", "Robots must get to an enemy."),
+    "green_zone": ("Green", "Robots must get into a green zone."),
+    "red_zone": ("Red", "Robots must get into a red zone."),
+    "signalled_zone": (
+        "Signalled",
+        "Each life begins with a flash of green or red. Robots must go to that colour, and shun the other.",
+    ),
+}
+_FORBIDDEN: dict[str | None, tuple[str, str]] = {
+    None: ("No", "Robots may enter any zone."),
+    "green": ("of green", "Robots must never be in a green zone."),
+    "red": ("of red", "Robots must never be in a red zone."),
+}
 
 
 def describe_goal(level: Level) -> str:
     if not (goal := level.goal):
         return "No goal"
+    place = "flags in order" if goal.reach == "flag" and level.flags_in_order else goal.reach or ""
+    when = f" {WORDS[goal.when]}" * (goal.when != "always")
     conditions = [
-        goal.reach and f"reach the {goal.reach}",
+        place and f"reach the {place.replace('_', ' ')}{when}",
+        goal.stay and f"stay {goal.stay:g} s",
+        goal.keep_out and f"keep out of {goal.keep_out}",
         goal.keep_away and f"keep {goal.keep_away:g} away",
         goal.together and f"stay within {goal.together:g} of the team",
         goal.hits and f"score {counted(goal.hits, 'hit')}",
@@ -43,18 +69,25 @@ class GoalDialog(Dialog):
             self._fields["reach"] = None
 
     def build(self, area: Box) -> None:
-        body = self.frame(540, 263)
+        body = self.frame(580, 358)
         Paragraph(self, body.cut_bottom(40), lambda: describe_goal(self._session.level), theme.GOOD, size=14)
-        cells = [cell for row in body.rows(4, 14) for cell in row.columns(2, 32)]
-        row = cells[0].cut_bottom(theme.BUTTON_HEIGHT)
-        Label(self, row.cut_left(44), "Reach")
-        options: dict[str | None, tuple[str, str]] = {
-            None: ("Nothing", "Robots need not get anywhere."),
-            "flag": ("A flag", "Robots must get to a flag."),
-            "enemy": ("Enemy", "Robots must get to an enemy."),
-        }
-        choices(self, row, options, lambda: self._fields["reach"], lambda reach: self._change("reach", reach))
-        self._slider(cells[1], "within", "Within", "How near counts as reaching it.", (2, 40), 5)
+        self._choices(body.cut_top(theme.BUTTON_HEIGHT, 14), "Reach", "reach", _PLACES)
+        cells = [cell for row in body.rows(5, 14) for cell in row.columns(2, 32)]
+        tip = "How near to a flag or an enemy counts as reaching it."
+        self._slider(cells[0], "within", "Within", tip, (2, 40), 5)
+        tip = "Seconds on end that a robot must spend at the place."
+        self._slider(cells[1], "stay", "Stay for", tip, (0, 30), 0, "off")
+        row = cells[7].cut_bottom(theme.BUTTON_HEIGHT)
+        Label(self, row.cut_left(64), "Get there")
+        condition_button(
+            self,
+            row,
+            "reaching the place",
+            lambda: self._fields["when"],
+            partial(self._change, "when"),
+            enabled=lambda: bool(self._fields["reach"]),
+        )
+        self._choices(cells[8].cut_bottom(theme.BUTTON_HEIGHT), "Keep out", "keep_out", _FORBIDDEN)
         self._slider(
             cells[2], "keep_away", "Keep away", "Never come this near to an enemy.", (0, 80), 0, "off"
         )
@@ -85,10 +118,16 @@ class GoalDialog(Dialog):
             show=lambda value: off if off and value == default else f"{value:g}",
         )
 
-    def _change(self, field: str, value: object) -> None:
-        self._fields[field] = value
+    def _choices(self, row: Box, text: str, field: str, options: dict[str | None, tuple[str, str]]) -> None:
+        Label(self, row.cut_left(64), text)
+        choices(self, row, options, lambda: self._fields[field], partial(self._change, field))
+
+    def _change(self, field: str, value: Any) -> None:
+        fields = self._fields | {field: value}
+        placeless: dict[str, Any] = {} if fields["reach"] else {"when": "always", "stay": 0.0}
         try:
-            goal = Goal(**self._fields)
+            goal = Goal(**fields | placeless)
         except ValueError:  # No condition is left.
             goal = None
-        self._session.edit(replace(self._session.level, goal=goal), field)
+        self._session.edit(amended(self._session.level, goal=goal), field)
+        self._fields = fields

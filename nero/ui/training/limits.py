@@ -5,9 +5,9 @@ from pathlib import Path
 from nero.arena.level import Level
 from nero.campaign.terms import Terms
 from nero.errors import NeroError
-from nero.ui.training.editor import TOOLS
 from nero.ui.training.screen import TrainingScreen
 from nero.ui.training.session import Session
+from nero.ui.training.tools import TOOLS
 
 _BUTTONS = {
     "field": [tool.capitalize() for tool in TOOLS if tool != "select"],

@@ -1,39 +1,56 @@
 """Editing the objects of a level. Each function returns a new level, with everything still on the field."""
 
 import math
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from nero.arena.level import (
+    MAX_BRUSH,
+    MAX_COVER,
     MAX_ENEMIES,
+    MAX_FIELD,
     MAX_FLAGS,
-    MAX_RIVAL_ROBOTS,
     MAX_WALLS,
     MAX_WAYPOINTS,
+    MAX_ZONES,
+    Brush,
     Enemy,
     Flag,
     Level,
     Point,
     Wall,
+    Zone,
 )
-from nero.arena.rulebook import rules_named
 from nero.errors import NeroError
 
-_LIMITS = {"walls": MAX_WALLS, "flags": MAX_FLAGS, "enemies": MAX_ENEMIES}
-_NEW_WALL = 24.0  # Lengths, in robot radii.
-_NEW_PATROL = 30.0
+Group: TypeAlias = Literal["walls", "flags", "enemies", "zones", "cover", "brush", "factory"]
+Thing: TypeAlias = Wall | Flag | Enemy | Zone | Brush
+
+_LIMITS = {
+    "walls": (MAX_WALLS, "walls"),
+    "flags": (MAX_FLAGS, "flags"),
+    "enemies": (MAX_ENEMIES, "enemies"),
+    "zones": (MAX_ZONES, "zones"),
+    "cover": (MAX_COVER, "pieces of cover"),
+    "brush": (MAX_BRUSH, "patches of brush"),
+}
+_LEAST_RADIUS = 2.0
 
 
 class Item(NamedTuple):
-    group: Literal["walls", "flags", "enemies", "factory"]
+    group: Group
     number: int = 0
 
 
 FACTORY = Item("factory")
 
 
-def part(level: Level, item: Item) -> Wall | Flag | Enemy | None:
+def items(level: Level, *groups: Group) -> list[Item]:
+    return [Item(group, number) for group in groups for number in range(len(getattr(level, group)))]
+
+
+def part(level: Level, item: Item) -> Thing | None:
     """None for the factory, and for an item that is no longer there."""
     parts = () if item == FACTORY else getattr(level, item.group)
     return parts[item.number] if item.number < len(parts) else None
@@ -43,7 +60,7 @@ def place_of(level: Level, item: Item) -> Point:
     match part(level, item):
         case Wall(start=(x0, y0), end=(x1, y1)):
             return (x0 + x1) / 2, (y0 + y1) / 2
-        case Flag(at=at) | Enemy(at=at):
+        case Flag(at=at) | Enemy(at=at) | Zone(at=at) | Brush(at=at):
             return at
     return level.factory_centre
 
@@ -83,39 +100,36 @@ def removed(level: Level, item: Item) -> Level:
     return _with(level, item.group, [p for n, p in enumerate(getattr(level, item.group)) if n != item.number])
 
 
-def _with(level: Level, group: str, parts: list[Any]) -> Level:
-    if len(parts) > _LIMITS[group]:
-        raise NeroError(f"A level holds at most {_LIMITS[group]} {group}.")
-    if group == "enemies" and sum(e.count for e in parts if e.kind == "rival") > MAX_RIVAL_ROBOTS:
-        raise NeroError(f"A level holds at most {MAX_RIVAL_ROBOTS} rival robots.")
-    return replace(level, **{group: tuple(parts)})
-
-
-def placed(level: Level, kind: str, point: Point) -> tuple[Level, Item]:
-    """Add a wall, a flag or an enemy of some kind, or move the factory."""
-    at, rules = on_field(level, point), rules_named(level.rules)
-    facing = float(round(bearing(at, level.factory_centre)))
-    new: Wall | Flag | Enemy
-    match kind:
-        case "factory":
-            return replace(level, factory=at), FACTORY
-        case "wall":
-            half = _NEW_WALL * rules.robot_radius / 2
-            new = Wall(*(on_field(level, toward(at, degrees, half)) for degrees in (270, 90)))
-        case "flag":
-            new = Flag(at)
-        case "rover":
-            stop = toward(at, 90 if at[1] < level.size[1] / 2 else 270, _NEW_PATROL * rules.robot_radius)
-            new = Enemy("rover", at, facing, path=(on_field(level, stop),))
-        case "rival":
-            new = Enemy("rival", at, teams=(rules.rival,))
-        case "turret":
-            new = Enemy("turret", at, facing)
-        case _:
-            new = Enemy("target", at)
-    group: Any = {Wall: "walls", Flag: "flags", Enemy: "enemies"}[type(new)]
-    parts = [*getattr(level, group), new]
+def added(level: Level, group: Group, thing: Thing) -> tuple[Level, Item]:
+    parts = [*getattr(level, group), thing]
     return _with(level, group, parts), Item(group, len(parts) - 1)
+
+
+def swapped(level: Level, item: Item, other: Item) -> Level:
+    parts = list(getattr(level, item.group))
+    parts[item.number], parts[other.number] = parts[other.number], parts[item.number]
+    return _with(level, item.group, parts)
+
+
+def amended(level: Level, **changes: Any) -> Level:
+    """As `replace`, but what no level may be is refused in words for the player."""
+    try:
+        return replace(level, **changes)
+    except ValueError as error:
+        raise NeroError(f"{str(error)[0].upper()}{str(error)[1:]}.") from None
+
+
+def _with(level: Level, group: str, parts: list[Any]) -> Level:
+    limit, things = _LIMITS[group]
+    if len(parts) > limit:
+        raise NeroError(f"A level holds at most {limit} {things}.")
+    # A zone would do nothing while the slider of its colour is at zero.
+    new_colours = {zone.colour for zone in parts if group == "zones" and not level.zones_of(zone.colour)}
+    idle = {colour for colour in new_colours if not getattr(level.rewards, f"{colour}_zone")}
+    rewards = replace(
+        level.rewards, **{f"{colour}_zone": 1.0 if colour == "green" else -1.0 for colour in idle}
+    )
+    return amended(level, rewards=rewards, **{group: tuple(parts)})
 
 
 def moved(level: Level, item: Item, dx: float, dy: float) -> Level:
@@ -133,7 +147,7 @@ def moved(level: Level, item: Item, dx: float, dy: float) -> Level:
     match thing:
         case Wall():
             return changed(level, item, start=shifted(thing.start), end=shifted(thing.end))
-        case Flag():
+        case Flag() | Zone() | Brush():
             return changed(level, item, at=shifted(thing.at))
         case Enemy():
             return changed(level, item, at=shifted(thing.at), path=tuple(map(shifted, thing.path)))
@@ -155,6 +169,8 @@ def knobs(level: Level, item: Item) -> dict[str | int, Point]:
     match part(level, item):
         case Wall(start=start, end=end):
             return {"start": start, "end": end}
+        case Zone(at=at, radius=radius) | Brush(at=at, radius=radius):
+            return {"radius": toward(at, 0 if at[0] < level.size[0] / 2 else 180, radius)}
         case Enemy(kind="rover", route="circle", centre=centre):
             return {"centre": centre or level.factory_centre}
         case Enemy(kind="rover", route="path", path=path):
@@ -165,6 +181,9 @@ def knobs(level: Level, item: Item) -> dict[str | int, Point]:
 def with_knob(level: Level, item: Item, knob: str | int, point: Point | None) -> Level:
     """Move a knob. A path's stop is removed by None, and added by the number after its last."""
     points = [] if point is None else [on_field(level, point)]
+    if knob == "radius":
+        radius = round(math.dist(place_of(level, item), points[0]), 1)
+        return changed(level, item, radius=min(max(radius, _LEAST_RADIUS), MAX_FIELD))
     if isinstance(knob, str):
         return changed(level, item, **{knob: points[0]})
     if knob >= MAX_WAYPOINTS:

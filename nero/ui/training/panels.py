@@ -1,5 +1,6 @@
 """The fixed panels of the training screen, and what its right panel shows when nothing is selected."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -11,16 +12,16 @@ from nero.ui.kit.buttons import Button, Command, button_row
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.slider import SLIDER_HEIGHT
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, speed_bar
-from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph, Section
 from nero.ui.kit.words import clock_text
 from nero.ui.training import drill, filing
 from nero.ui.training.charts import ChartsDialog
-from nero.ui.training.editor import TOOLS
 from nero.ui.training.goal import GoalDialog
 from nero.ui.training.imitation import imitation_controls
 from nero.ui.training.keeping import save_team
 from nero.ui.training.moments import pick_moment
 from nero.ui.training.session import Session
+from nero.ui.training.tools import TOOLS
 from nero.ui.training.workbench import Workbench
 
 _TEAM_TIP = "Proven brains. A saved team is made of these, with copies to fill it. The others are on trial."
@@ -84,7 +85,7 @@ def side_bar(screen: Workbench, box: Box, teaching: list[Command], withheld: fro
         box.cut_top(22, spacing).inset(-3, 0),
         "Preferred distances and more…",
         lambda: app.push(drill.MoreRewardsDialog(session)),
-        "Distances to keep, penalties and friendly fire.",
+        "Distances to keep, penalties, zones, conditions and friendly fire.",
         style="link",
         size=12,
     )
@@ -94,23 +95,43 @@ def side_bar(screen: Workbench, box: Box, teaching: list[Command], withheld: fro
         cell = row.cut_left(app.painter.text_width(text) + spare - 5, 5)
         Button(screen, cell, text, action, tip, enabled=text not in withheld)
 
-    def is_chosen(tool: str) -> bool:
-        return editor.tool == tool
+    def toggle() -> None:
+        editor.all_tools = not editor.all_tools
 
-    Heading(screen, box.cut_top(20, 4), "Place")
-    cells = [cell for row in box.cut_top(min(box.h, 196)).rows(3, 5) for cell in row.columns(3, 5)]
-    for cell, (tool, tip) in zip(cells, TOOLS.items(), strict=True):
-        choose, lit = partial(editor.choose_tool, tool), partial(is_chosen, tool)
+    heading = box.cut_top(20, 4)
+    Heading(screen, heading, "Place")
+    Button(
+        screen,
+        heading.cut_right(42),
+        lambda: "Fewer" if editor.all_tools else "More",
+        toggle,
+        "Show or hide the tools for zones, cover and brush.",
+        style="link",
+        size=12,
+    )
+    tiles = box.cut_top(min(box.h, 196))
+    Section(screen, lambda: editor.all_tools, lambda: _tool_tiles(screen, Box(tiles), withheld))
+
+
+def _tool_tiles(screen: Workbench, box: Box, withheld: frozenset[str]) -> None:
+    editor = screen.editor
+
+    def is_chosen(name: str) -> bool:
+        return editor.tool == name
+
+    shown = [name for name, tool in TOOLS.items() if tool.basic or editor.all_tools]
+    cells = [cell for row in box.rows(3, 5) for cell in row.columns(math.ceil(len(shown) / 3), 5)]
+    for cell, name in zip(cells, shown, strict=False):
         Button(
             screen,
             cell,
-            tool.capitalize(),
-            choose,
-            tip,
+            name.capitalize(),
+            partial(editor.choose_tool, name),
+            TOOLS[name].tip,
             style="tile",
-            selected=lit,
-            icon=partial(icon, tool),
-            enabled=tool.capitalize() not in withheld,
+            selected=partial(is_chosen, name),
+            icon=partial(icon, name),
+            enabled=name.capitalize() not in withheld,
         )
 
 

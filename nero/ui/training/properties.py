@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from nero.arena.level import Enemy, Wall
+from nero.arena.level import Brush, Enemy, Wall, Zone
+from nero.scoring.rewards import COMPONENTS
 from nero.scoring.rivals import SELF
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
@@ -12,22 +13,16 @@ from nero.ui.kit.buttons import Button, choices
 from nero.ui.kit.listbox import ListBox, Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.slider import SLIDER_HEIGHT, Slider
-from nero.ui.kit.widgets import Heading, Label, Paragraph
+from nero.ui.kit.widgets import Heading, Label, Paragraph, Section
 from nero.ui.training import objects
+from nero.ui.training.conditions import slider_condition
+from nero.ui.training.drill import reward_slider
 from nero.ui.training.editor import ADD_STOPS, Editor
 from nero.ui.training.objects import FACTORY, Item
 from nero.ui.training.session import Session
+from nero.ui.training.tools import TOOLS, maker_of
 
 _MAX_RIVAL_TEAMS = 20
-_ABOUT = {
-    "wall": "Drag it to move it, an end to stretch it, or the blue knob to turn it.",
-    "flag": "Drag it to move it. Robots sense the nearest flags with a radar of their own.",
-    "factory": "Drag it to move it. Every life starts somewhere in this square.",
-    "target": "Drag it to move it. It counts as an enemy, but never shoots.",
-    "turret": "Drag it to move it, or the blue knob to aim it.",
-    "rover": "Drag it to move it, or a white knob to change its route.",
-    "rival": "Drag the ring to move their start. They start again every lifetime.",
-}
 _SWEEPS = {
     "narrow": ("Narrow", "Sweep a narrow arc."),
     "wide": ("Wide", "Sweep a wide arc."),
@@ -40,6 +35,11 @@ _ROUTES = {
 }
 _GUNS = {True: ("Armed", "It shoots."), False: ("Unarmed", "It holds its fire.")}
 _ARMOUR = {False: ("Plain", "Hits on it score."), True: ("Armoured", "Hitting it earns nothing.")}
+_COLOURS = {"green": ("Green", "At first these reward."), "red": ("Red", "At first these punish.")}
+_ORDERS = {
+    False: ("Any", "Robots sense every flag, and any will do."),
+    True: ("In order", "Robots visit the flags by number, and sense only the next."),
+}
 
 
 class Properties:
@@ -54,10 +54,10 @@ class Properties:
     ) -> None:
         self._screen, self._box, self._session, self._item = screen, box, session, item
         thing = objects.part(session.layout, item)
-        kind = thing.kind if isinstance(thing, Enemy) else item.group.removesuffix("s")
+        kind = maker_of(session.layout, item)
         Heading(screen, box.cut_top(20, 0), "Selected")
         Label(screen, box.cut_top(24, 2), kind.capitalize(), size=16, bold=True)
-        Paragraph(screen, box.cut_top(52), _ABOUT[kind], size=12)
+        Paragraph(screen, box.cut_top(52), TOOLS[kind].about, size=12)
         if item != FACTORY:
             Button(
                 screen,
@@ -87,6 +87,13 @@ class Properties:
             Button(
                 screen, box.cut_bottom(theme.BUTTON_HEIGHT), "Drive it", drive, "Take its controls yourself."
             )
+        elif isinstance(thing, Zone | Brush):
+            self._slider("Radius", "radius", "A robot's is 1.", span=(2, 60), step=1, default=10)
+            if kind == "zone":
+                self._choices("Colour", "colour", _COLOURS)
+                Section(screen, lambda: self._get("colour"), lambda: self._zone_reward(Box(box)))
+        elif kind == "flag":
+            self._flag_order(editor)
         elif kind == "rival":
             self._slider("Robots", "count", "How many take the field.", span=(1, 50), step=1, default=5)
             self._team_list()
@@ -131,9 +138,41 @@ class Properties:
             "Which way it points. R turns it too.",
             span=(0, 355),
             step=5,
-            default=90 if item.group == "walls" else 180,
+            default=180 if item.group == "enemies" else 90,
             show="{:.0f}°".format,
         )
+
+    def _zone_reward(self, box: Box) -> None:
+        for component in COMPONENTS:
+            if component.name == f"{self._get('colour')}_zone":
+                reward_slider(self._screen, box.cut_top(SLIDER_HEIGHT, 10), self._session, component)
+                row = box.cut_top(theme.BUTTON_HEIGHT)
+                slider_condition(self._screen, row, self._session, component.name, component.label)
+
+    def _flag_order(self, editor: Editor) -> None:
+        screen, session, item = self._screen, self._session, self._item
+
+        def move_button(box: Box, text: str, other: Item) -> None:
+            def move() -> None:
+                session.edit(objects.swapped(session.layout, item, other))
+                editor.select(other)
+
+            def possible() -> bool:
+                return session.layout.flags_in_order and 0 <= other.number < len(session.layout.flags)
+
+            Button(screen, box, text, move, f"Have robots visit this flag {text.lower()}.", enabled=possible)
+
+        Heading(screen, self._box.cut_top(18, 2), "All flags")
+        choices(
+            screen,
+            self._box.cut_top(theme.BUTTON_HEIGHT),
+            _ORDERS,
+            lambda: session.layout.flags_in_order,
+            lambda in_order: session.edit(objects.amended(session.level, flags_in_order=in_order)),
+        )
+        earlier, later = self._box.cut_top(theme.BUTTON_HEIGHT).columns(2, 4)
+        move_button(earlier, "Earlier", Item("flags", item.number - 1))
+        move_button(later, "Later", Item("flags", item.number + 1))
 
     def _path_buttons(self, editor: Editor) -> None:
         add, clear = self._box.cut_top(theme.BUTTON_HEIGHT).columns(2)
