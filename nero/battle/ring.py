@@ -1,6 +1,7 @@
 """The ring ends stalemates: once nobody has been hit for a while, it closes on the middle of the field.
 
-Robots outside it wear down, so a side that waits loses to one that comes forward.
+Robots outside it wear down, so a side that waits loses to one that comes forward. Its middle is then
+every robot's flag.
 """
 
 import math
@@ -10,6 +11,7 @@ import numpy as np
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Point
+from nero.arena.state import FLAG
 from nero.arena.weapons import remove_destroyed
 from nero.arena.world import World
 
@@ -61,6 +63,8 @@ class Ring:
         if self._countdown:
             change = hits * HIT_WORTH_SECONDS * TICKS_PER_SECOND - UPDATE_TICKS
             self._countdown = min(max(self._countdown + change, 0), self._patience)
+            if not self._countdown:
+                self._world.flags = np.array([(*self._centre, 0)], FLAG)
         else:
             if self._quiet_ticks >= HOLD_SECONDS * TICKS_PER_SECOND:
                 self._radius = max(self._radius - self._step, 0.0)

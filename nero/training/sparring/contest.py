@@ -56,7 +56,7 @@ class Contest:
     def book(self, pairings: Sequence[Pairing]) -> tuple[Contender, Pairing]:
         """The next trial. The kept squad has fought each pairing at least as often as its challenger.
 
-        Once it has seen several off, it also fights for each new one, or a lucky record would keep it for ever.
+        After seeing several off it also fights once for each new one, or a lucky record would last for ever.
         """
         kept, challenger = self.kept, self.challenger
         assert challenger is not None

@@ -34,7 +34,7 @@ from nero.workers import Pool
 
 POPULATION = 3  # In squads.
 NEWBORN_SHARE = 0.75  # Of a squad, at first.
-# Added to Hit target, and halved after so many battles. Brains that cannot yet hit anything differ only in the
+# Added to Hit target, and halved after so many battles. Brains that cannot hit anything differ only in the
 # damage that they take, and would be bred to hide.
 GUIDANCE, GUIDANCE_BATTLES = 0.6, 100
 GROUNDWORK = 50  # Battles in which random brains improve so quickly that no squad is worth a trial.
@@ -81,7 +81,7 @@ class Sparring:
         self.promotions: list[int] = []  # The battles fought when each challenger became the kept squad.
         self._team, self._seed, self._size = team, seed, rules.squad_size
         founders = () if blank else list({str(brain.tolist()): brain for brain in team.brains}.values())
-        self._task = task = task_of(terms, team.builds[0])
+        self._task = task = task_of(terms, team.builds[0], basics=blank)
         self._learner = Learner(POPULATION * self._size, task, settings, make_rng(seed, 2), founders)
         self._contest = Contest(field_squad(team, self._size).brains, rules.hit_points, proven=not blank)
         squads = {name: field_squad(opponent, self._size) for name, opponent in opponents.items()}
@@ -123,6 +123,8 @@ class Sparring:
         self._hear(self._booked.popleft(), outcome)
         if self._blank and len(self.battles) == GROUNDWORK:
             self._contest.kept, self._blank = Contender(self._blends()), False
+            self._task = task_of(self.terms, self._team.builds[0])
+            self._learner.population.wiring = self._task.wiring
             self._promoted()
         self._book_ahead()
         return True

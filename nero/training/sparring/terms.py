@@ -12,6 +12,7 @@ from nero.arena.level import MAX_FIELD, MAX_NAME_LENGTH, Enemy, Flag, Level, Nam
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.arena.world import check_rules
+from nero.battle.ring import ring_seconds
 from nero.evolution.learner import Task
 from nero.scoring.rewards import COMPONENTS, MEET
 from nero.scoring.rivals import SELF
@@ -48,16 +49,19 @@ def check_terms(terms: Terms, teams: Sequence[Team]) -> None:
             check_rules(team, arena)
 
 
-def task_of(terms: Terms, build: Build) -> Task:
-    """As in a drill that holds whatever any of the arenas does, where winning is the goal."""
+def task_of(terms: Terms, build: Build, basics: bool = False) -> Task:
+    """As in a drill that holds whatever any of the arenas does, where winning is the goal.
+
+    The `basics` are learned sooner without the senses for team-mates and for the middle of the ring.
+    """
     arena = next((arena for arena in terms.arenas if arena.walls), terms.arenas[0])
-    territory = any(arena.control_points for arena in terms.arenas)
+    flagged = any(arena.control_points or (ring_seconds(arena) and not basics) for arena in terms.arenas)
     drill = replace(
         arena,
         rewards=terms.rewards,
         friendly_fire=any(arena.friendly_fire for arena in terms.arenas),
         enemies=(Enemy("turret", (0, 0)),),
-        flags=(Flag((0, 0)),) * territory,
+        flags=(Flag((0, 0)),) * flagged,
         zones=(),
         live_fire=True,
         cover=next((arena.cover for arena in terms.arenas if arena.cover), ()),
@@ -70,6 +74,7 @@ def task_of(terms: Terms, build: Build) -> Task:
     weights = np.array([sliders[component.name] for component in COMPONENTS])
     weights[MEET] = terms.rewards.meet_goal * (np.abs(weights).sum() or 1.0)
     topics = replace(terms.rewards, approach_enemy=1, hit_target=1, avoid_fire=1, approach_flag=1)
+    topics = replace(topics, stick_together=topics.stick_together or not basics)
     wiring = wiring_for(replace(drill, rewards=topics), build)
     rules, patterns = rules_named(arena.rules), wiring.patterns.copy()
     walls = [rules.input_names.index(each.inputs[0]) for each in rules.sensors if "walls" in each.serves]
