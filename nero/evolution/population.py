@@ -23,7 +23,7 @@ _SAME_SHAPE = {"add_node": 0, "add_link": 0, "prune": 0}  # These would break a 
 _NO_LEAPS = {"rescale": 0, "add_node": 0, "add_link": 0}
 # Of the children of a brain with modules: those that lose one, and those with another threshold.
 SHEDDING, SHIFTING = 0.1, 0.15
-MORE_SPECIES, LESS_PRESSURE = 4, 0.5  # In a team that is quite stuck.
+MORE_SPECIES, LESS_PRESSURE = 7, 0.5  # In a team that is quite stuck.
 
 
 class Scores(NamedTuple):
