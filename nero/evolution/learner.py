@@ -1,7 +1,7 @@
 """A learner is told score records, and asked for brains to try. It never sees where they are tried."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,6 +72,7 @@ class Learner:
         self.population = Population(size, task.wiring, settings, rng, first)
         self.task, self.births = task, 0
         self._board = scoreboard.make_scoreboard(size)
+        self._charge_for_modules(range(size))
         self._team = np.arange(size)  # The slot that holds each place.
         self._due = self._room = 0.0  # Births.
         self._founding = bool(founders)  # They have tenure, until a change in mid-training.
@@ -151,7 +152,7 @@ class Learner:
         slots = method.breed(self.population, Scores(self._board.fitness, scores["parts"], protected), due)
         for slot in slots:
             scoreboard.clear(self._board, slot)
-            scores["handicap"][slot] = MODULE_COST * len(module_modes(self.population.genomes[slot]))
+        self._charge_for_modules(slots)
         self.births += len(slots)
         return slots
 
@@ -162,7 +163,8 @@ class Learner:
         success = self.pass_rate**3 if self.task.graded else UNGRADED_SUCCESS
         self._success_time += success * elapsed
         self._task_time += elapsed
-        self.population.explore((1 - success) * min(self._task_time / PATIENCE, 1.0) * self.task.graded)
+        may_be_stuck = self.task.graded or self.task.wiring.keenest_cue == 1
+        self.population.explore((1 - success) * min(self._task_time / PATIENCE, 1.0) * may_be_stuck)
         scores = self._board.scores
         unheard = self._founding and not scores["lives"][scores["places"] > 0].all()
         if self._judge() and not unheard:
@@ -183,6 +185,7 @@ class Learner:
         if forget:
             self._board = scoreboard.make_scoreboard(len(self._team))
             self._board.scores["places"] = places
+            self._charge_for_modules(range(len(self._team)))
         self.hold_election()
         election.fade(self._board, float(np.minimum(places, self._board.scores["places"]).mean()))
 
@@ -264,6 +267,12 @@ class Learner:
         election.fade(self._board, 1 - int(self._board.scores["places"][slots].sum()) / len(self._team))
         for slot in slots:
             scoreboard.clear(self._board, slot)
+        self._charge_for_modules(slots)
+
+    def _charge_for_modules(self, slots: Iterable[int]) -> None:
+        for slot in slots:
+            if modes := module_modes(self.population.genomes[slot]):
+                self._board.scores["handicap"][slot] = MODULE_COST * len(modes)
 
     def _seat(self, team: Ints) -> None:
         self._team, self._board.scores["places"] = team, np.bincount(team, minlength=len(team))

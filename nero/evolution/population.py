@@ -77,7 +77,7 @@ class Population:
         """
         settings, self._stuck = self.settings, stuck
         grows = bool(settings.add_module and (settings.add_node or settings.add_link))
-        stuck *= grows * self.wiring.cues["odds"].max(initial=0.0)  # Less, where no cue is known to matter.
+        stuck *= grows * self.wiring.keenest_cue
         self._growth = settings.add_module * stuck
         self.packed["target_species"] = settings.target_species + round(MORE_SPECIES * stuck)
         self.packed["pressure"] = settings.pressure * (1 - LESS_PRESSURE * round(4 * stuck) / 4)

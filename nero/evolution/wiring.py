@@ -33,6 +33,7 @@ class Wiring(NamedTuple):
     cues: Records  # PATTERN: readings that can trigger a module. With none, no module grows.
     twins: Ints  # (sensors, inputs): of the sensors that the task is about, those that have one shape.
     bias: int  # The input that is always 1.
+    keenest_cue: float  # The highest odds of a cue: 1 where the task is known to turn on one.
 
 
 Pattern: TypeAlias = tuple[int, int, float, bool, Sequence[float]]  # As in PATTERN, less the count.
@@ -47,14 +48,16 @@ def make_wiring(
     twins: Sequence[Sequence[int]] = (),
     bias: int = 0,
 ) -> Wiring:
+    cue_table = _table(cues)
     return Wiring(
         np.array(list(live), dtype=np.int64),
         outputs,
         _table(patterns),
         np.array(list(focus), dtype=np.int64).reshape(-1, 2),
-        _table(cues),
+        cue_table,
         np.array(twins or [[]], dtype=np.int64),
         bias,
+        float(cue_table["odds"].max(initial=0.0)),
     )
 
 

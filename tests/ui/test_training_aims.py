@@ -74,7 +74,7 @@ def test_a_goal_with_a_zone_a_condition_and_a_stay(driver, training):
     driver.follow(("Set goal…", "Green", "Always", "After the flag", "Choose", "of red"))
     driver.slide("Stay for", 4)
     assert session.level.goal == Goal("green_zone", when="after_flag", stay=4, keep_out="red", seconds=10)
-    words = "Reach the green zone after the flag, stay 4 s, keep out of red in 10 s"
+    words = "Reach the green zone after the flag and stay 4 s, keep out of red within 10 s"
     assert describe_goal(session.level) == words
     driver.click("Nothing")
     assert session.level.goal == Goal(keep_out="red", seconds=10)

@@ -5,7 +5,8 @@ import math
 import pygame
 
 from nero.arena.level import Level
-from nero.arena.situation import WORDS
+from nero.arena.rulebook import rules_named
+from nero.arena.situation import WORDS, touch_distance
 from nero.jit import Floats, Records
 from nero.ui.field import shapes
 from nero.ui.field.art import ENEMY, FLAG, GROUND, SIDE_COLOURS, SUCCESS, WHITE, Colour, mix
@@ -29,6 +30,10 @@ def draw_fixed_aims(surface: pygame.Surface, camera: Camera, level: Level) -> No
         text = f"{zone.colour.capitalize()} {getattr(rewards, slider) * 100:+.0f} {when}"
         _caption(surface, camera, text.strip(), colour, (x, y - radius - 10))
     flags = [camera.to_screen(flag.at) for flag in level.flags]
+    if level.flags_in_order or level.conditions & {"before_flag", "after_flag"}:
+        touch = touch_distance(level, rules_named(level.rules)) * camera.scale
+        for flag in flags:
+            pygame.draw.aalines(surface, mix(FLAG, GROUND, 0.55), True, shapes.circle(flag, touch))
     if level.flags_in_order:
         shapes.dashes(surface, mix(FLAG, GROUND, 0.6), flags)
         for number, (x, y) in enumerate(flags, 1):

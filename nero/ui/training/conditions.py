@@ -28,6 +28,7 @@ def condition_button(
 ) -> None:
     def ask() -> None:
         rows = [Row(name, words.capitalize()) for name, words in WORDS.items()]
+        rows.sort(key=lambda row: row.value != current())  # The first is the one that is chosen.
         screen.app.push(Pick(screen.app, f"{subject.capitalize()} counts…", "", rows, "Choose", choose))
 
     def tip() -> str:

@@ -43,9 +43,9 @@ def describe_goal(level: Level) -> str:
         return "No goal"
     place = "flags in order" if goal.reach == "flag" and level.flags_in_order else goal.reach or ""
     when = f" {WORDS[goal.when]}" * (goal.when != "always")
+    stay = f" and stay {goal.stay:g} s" * bool(goal.stay)
     conditions = [
-        place and f"reach the {place.replace('_', ' ')}{when}",
-        goal.stay and f"stay {goal.stay:g} s",
+        place and f"reach the {place.replace('_', ' ')}{when}{stay}",
         goal.keep_out and f"keep out of {goal.keep_out}",
         goal.keep_away and f"keep {goal.keep_away:g} away",
         goal.together and f"stay within {goal.together:g} of the team",
@@ -53,7 +53,7 @@ def describe_goal(level: Level) -> str:
         goal.max_hits_taken == 0 and "take no hits",
         goal.max_hits_taken and f"take at most {counted(goal.max_hits_taken, 'hit')}",
     ]
-    span = "in" if goal.reach or goal.hits else "for"
+    span = "within" if goal.stay else "in" if goal.reach or goal.hits else "for"
     return f"{', '.join(filter(None, conditions))} {span} {level.exam_seconds:g} s".capitalize()  # type: ignore[arg-type]
 
 
