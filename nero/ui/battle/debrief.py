@@ -18,19 +18,22 @@ from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 
-HEIGHT = 290
+HEIGHT = 300
 _ROW_HEIGHT = 30
 _SLIGHT = 0.05  # Of a cause's size: about a twentieth of the hits.
 
 
-def _fired_first(side: Conduct) -> str:
-    return (
-        f"{side.fired_first} of {side.battles}" if side.battles > 1 else "yes" if side.fired_first else "no"
-    )
+def _in_battles(count: int, side: Conduct) -> str:
+    return f"{count} of {side.battles}" if side.battles > 1 else "yes" if count else "no"
 
 
 _FIGURES: tuple[tuple[str, Callable[[Conduct], str], str], ...] = (
-    ("Fired first", _fired_first, "The first shot with an enemy in range."),
+    (
+        "Fired first",
+        lambda side: _in_battles(side.fired_first, side),
+        "At an enemy in range. Ties count twice.",
+    ),
+    ("Hit first", lambda side: _in_battles(side.hit_first, side), "Scored the first hit. Ties count twice."),
     ("Shots aimed", lambda side: f"{side.shots_aimed / max(side.shots, 1):.0%}", "At an enemy in the open."),
     ("Shots into walls", lambda side: str(side.shots_into_walls), "Pointed at an enemy, but stopped."),
     ("Time idle", lambda side: f"{side.idle / max(side.alive, 1):.0%}", "Standing still, out of range."),

@@ -7,6 +7,7 @@ import pygame
 from nero.battle.ring import RingState
 from nero.ui.field import art, shapes
 from nero.ui.field.camera import Camera
+from nero.ui.field.scenery import plant_flag
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter
@@ -42,4 +43,5 @@ def draw_ring(surface: pygame.Surface, camera: Camera, ring: RingState | None) -
     surface.blit(shade, area)
     for inset in (0, 0.8, 1.6):
         pygame.draw.aalines(surface, art.ENEMY, True, shapes.circle(centre, max(radius - inset, 0)))
+    plant_flag(surface, art.Sprites(), centre, max(camera.viewport.height // 14, 24), art.FLAG)
     surface.set_clip(clip)

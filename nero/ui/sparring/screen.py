@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Rewards
 from nero.battle.replay import record
+from nero.battle.ring import ring_seconds
 from nero.scoring.rewards import COMPONENTS, MEET
 from nero.training.form import Form
 from nero.ui.app import App
@@ -68,7 +69,7 @@ class SparringScreen(Screen):
         Heading(self, heading, "Style", "What the robots are bred for, besides winning.")
         Label(self, heading, "punish · reward", theme.MUTED, size=11, align="right")
 
-        flags = any(arena.control_points for arena in self.spells.spell.terms.arenas)
+        flags = any(arena.control_points or ring_seconds(arena) for arena in self.spells.spell.terms.arenas)
 
         def slider(field: str, text: str, tip: str, span: tuple[float, float]) -> None:
             Slider(

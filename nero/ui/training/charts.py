@@ -15,7 +15,8 @@ from PIL import Image
 from nero.files.disk import write_atomically
 from nero.scoring.rewards import COMPONENTS
 from nero.scoring.weights import sliders_in_force
-from nero.training.history import Sample
+from nero.training.growth import Growth
+from nero.training.history import Change, Sample
 from nero.training.scouting import Scout
 from nero.training.trainer import Trainer
 from nero.ui.app import App
@@ -48,6 +49,7 @@ class Series:
     colour: str = theme.ACCENT
     span: tuple[float, float] | None = None  # That of the values if absent.
     style: str = "{:.2f}"
+    marks_growth: bool = False  # It marks the modules that took hold, in place of the player's changes.
 
 
 def _component(index: int, sample: Sample) -> float | None:
@@ -59,7 +61,7 @@ PASS_RATE = Series("Met the goal", lambda sample: sample.pass_rate, theme.GOOD, 
 REWARDS = [Series(component.label, partial(_component, index)) for index, component in enumerate(COMPONENTS)]
 SIZES = [
     Series("Links per brain", lambda sample: sample.mean_links, theme.WARNING),
-    Series("Hidden neurons", lambda sample: sample.mean_hidden, theme.WARNING),
+    Series("Hidden neurons", lambda sample: sample.mean_hidden, theme.WARNING, marks_growth=True),
 ]
 
 
@@ -76,7 +78,8 @@ class _Plot:
     def __init__(
         self, painter: Painter, box: Box, trainer: Trainer, title: str, scaled: bool = False
     ) -> None:
-        self.painter, self.changes, self.box = painter, list(trainer.history.changes), Box(box)
+        self.painter, self.box = painter, Box(box)
+        self.changes: Sequence[Change | Growth] = list(trainer.history.changes)
         self.heading = self.box.cut_top(20, 3)
         painter.text(self.heading, title.upper(), theme.MUTED, 11, bold=True)
         samples = list(trainer.history.samples)
@@ -139,7 +142,9 @@ def draw_series(painter: Painter, box: Box, trainer: Trainer, series: Series, na
             mark = Box(plot.gutter.x, y, plot.gutter.w, 12)
             painter.text(mark, series.style.format(value), theme.MUTED, 10, align="right")
     painter.line(points, series.colour, 2)
-    plot.mark_changes(points if named else ())
+    if series.marks_growth:
+        plot.changes = sorted(trainer.history.growth)
+    plot.mark_changes(points if named or series.marks_growth else ())
     painter.dot(points[-1], 3, series.colour)
 
 
@@ -194,6 +199,7 @@ def _all_charts(box: Box, session: Session) -> list[tuple[Box, Chart]]:
         scouting.append((top.cut_right(top.w * 3 // 5, 24), chart))
     rest = [partial(draw_series, trainer=trainer, series=series, named=False) for series in REWARDS + SIZES]
     cells = [cell for row in box.rows(-(-len(rest) // 5), 10) for cell in row.columns(5, 20)]
+    cells[len(rest) - 1].union_ip(cells[-1])  # The last has names to show, and takes what room is left.
     return [
         (top, partial(draw_series, trainer=trainer, series=PASS_RATE)),
         *scouting,
