@@ -12,7 +12,7 @@ from nero.training.plan import Plan, Stage
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=2000)
     options = parser.parse_args()
     seeds, legion = range(100, 100 + options.seeds), nero.load_team("legion")

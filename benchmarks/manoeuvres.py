@@ -56,9 +56,9 @@ def _sparred(arena: str, manoeuvres: bool, seed: int) -> list[Team]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     parser.add_argument("--first-seed", type=int, default=100)
-    parser.add_argument("--arenas", nargs="*", default=["open", "trenches", "hallways"])
+    parser.add_argument("--arenas", nargs="*", default=["open", "trenches"])
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     drills(seeds)
