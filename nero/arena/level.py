@@ -86,7 +86,7 @@ class Goal(Part, frozen=True):
     # Flags that are in order must all be touched. The signalled zone has the colour of the robot's signal,
     # and a zone of the other colour must then be kept out of.
     reach: Literal["flag", "enemy", "green_zone", "red_zone", "signalled_zone"] | None = None
-    within: Annotated[float, Meta(gt=0, le=MAX_FIELD)] = 5.0  # Of a flag or an enemy.
+    within: Annotated[float, Meta(gt=0, le=MAX_FIELD)] = 5.0  # Of a flag or an enemy. Also widens a touch.
     keep_away: Distance | None = None  # Never nearer than this to an enemy.
     hits: Count = 0  # Score at least this many.
     max_hits_taken: Count | None = None
@@ -208,10 +208,8 @@ class Level(Part, frozen=True):
             raise ValueError(f"a level holds at most {MAX_RIVAL_ROBOTS} rival robots")
         if self.flags_in_order and len(self.flags) > MAX_FLAGS_IN_ORDER:
             raise ValueError(f"at most {MAX_FLAGS_IN_ORDER} flags can be in order")
-        if self.rules != "nero" and (self.cover or self.brush):
-            raise ValueError(f'the "{self.rules}" rules have no cover or brush')
-        if self.rules != "nero" and (self.zones or self.has_signal):
-            raise ValueError(f'the "{self.rules}" rules have no zones or signals')
+        if self.rules != "nero" and (self.cover or self.brush or self.zones):
+            raise ValueError(f'the "{self.rules}" rules have no cover or brush, and no zones')
 
     @property
     def factory_centre(self) -> Point:

@@ -24,7 +24,9 @@ SLOWEST_PACE = 0.05  # Of the law of eligibility's.
 TENURE = 12.0  # Lifetimes of success after a change, until the team is as hard to join as it can be.
 FOUNDERS_TRIAL = 0.3  # Lifetimes of success.
 UNGRADED_SUCCESS = 0.5  # Where nothing says whether a life passed.
-PATIENCE = 4.0  # Lifetimes after a change, until a team that fails is as stuck as it can be.
+# Lifetimes after a change until a team that fails begins to count as stuck, unless the task is known to turn
+# on a cue; and from then until it fully does. Most tasks need no module, and are learned sooner without.
+PATIENCE, ONSET = 30.0, 4.0
 MODULE_COST = 0.25  # In deviations. One that does nothing would spread by chance, and soak up mutations.
 SMITE_KIN_SHARE = 0.2
 SMITE_HANDICAP = 2.0  # In deviations, for the closest relative.
@@ -148,7 +150,9 @@ class Learner:
         due, self._due = int(self._due), self._due % 1
         if self._judge() < (size if method.turnover else max(2, size // 4)):
             return []
-        protected = scores["on_duty"] | (scores["places"] > 0)
+        # A new module may not act until late in a life, so no forecast does it justice.
+        unheard = self.population.novel & (scores["lives"] == 0)
+        protected = scores["on_duty"] | (scores["places"] > 0) | unheard
         slots = method.breed(self.population, Scores(self._board.fitness, scores["parts"], protected), due)
         for slot in slots:
             scoreboard.clear(self._board, slot)
@@ -163,8 +167,8 @@ class Learner:
         success = self.pass_rate**3 if self.task.graded else UNGRADED_SUCCESS
         self._success_time += success * elapsed
         self._task_time += elapsed
-        may_be_stuck = self.task.graded or self.task.wiring.keenest_cue == 1
-        self.population.explore((1 - success) * min(self._task_time / PATIENCE, 1.0) * may_be_stuck)
+        wait = 0.0 if self.task.wiring.keenest_cue == 1 else PATIENCE if self.task.graded else np.inf
+        self.population.explore((1 - success) * min(max(self._task_time - wait, 0.0) / ONSET, 1.0))
         scores = self._board.scores
         unheard = self._founding and not scores["lives"][scores["places"] > 0].all()
         if self._judge() and not unheard:

@@ -32,6 +32,7 @@ from nero.evolution.genome import (
 )
 from nero.evolution.variation import draw_pattern
 from nero.evolution.wiring import Wiring
+from nero.jit import Ints
 
 MOST_MODULES = 3
 SHARPNESS = 30.0  # A trigger goes from off to on over a fifth of a unit of its cue.
@@ -43,6 +44,9 @@ SET, LIFT, HOLD = 8.0, 5.0, 6.0
 # The shares of new modules that begin as a copy of another part which is aimed at something else, as one with
 # an output reversed, and at random. The others are mutated copies.
 RETARGETED, REVERSED, FRESH = 0.35, 0.25, 0.2
+# A brain that half manages without the right module has adapted all its parts to that. So some children keep
+# only the part that they copy, and some that are aimed at another sensor leave that sensor to the module.
+STARTING_OVER, DIVIDING = 0.5, 0.5
 TAKING_OVER = 0.2  # The share that act until the trigger fires, and leave the rest to the old behaviour.
 
 
@@ -91,10 +95,18 @@ def add_module(
         genome = remove_module(genome, others.pop(below(rng, len(others))))
     model = [0, *others][below(rng, len(others) + 1)]
     genome = remove_module(genome, mode)
+    if uniform(rng) < STARTING_OVER:
+        genome, model = without_modules(swap_modes(genome, model, wiring.outputs)), 0
 
     choice, body = uniform(rng), _body(swap_modes(genome, model, wiring.outputs))
     if choice < RETARGETED and len(wiring.twins) > 1:
-        body = _retargeted(body, wiring, rng)
+        twins = _two_twins(wiring, rng)
+        if uniform(rng) < DIVIDING:
+            genome = genome[~np.isin(genome["source"], twins[1]) | (genome["target"] >= FIRST_HIDDEN)]
+            body = body[~np.isin(body["source"], twins[1])]
+        sources = np.arange(FIRST_OUTPUT)
+        sources[twins] = twins[::-1]
+        body["source"] = sources[body["source"]]
     elif choice < RETARGETED + REVERSED:
         output = draw_pattern(wiring.patterns, rng)["output"]
         body["weight"][body["target"] == FIRST_OUTPUT + output] *= -1
@@ -141,11 +153,8 @@ def _body(genome: Genome) -> Genome:
     return genome[(genome["target"] < FIRST_HIDDEN) & (genome["source"] < FIRST_OUTPUT)]
 
 
-def _retargeted(body: Genome, wiring: Wiring, rng: Rng) -> Genome:
-    """The same skill, aimed at something else: two sensors of one shape exchange their links."""
-    first = below(rng, len(wiring.twins))
-    pair = wiring.twins[[first, (first + 1 + below(rng, len(wiring.twins) - 1)) % len(wiring.twins)]]
-    sources = np.arange(FIRST_OUTPUT)
-    sources[pair] = pair[::-1]
-    body["source"] = sources[body["source"]]
-    return body
+def _two_twins(wiring: Wiring, rng: Rng) -> Ints:
+    """The inputs of two sensors of one shape. Exchanging their links aims a skill at something else."""
+    count = len(wiring.twins)
+    first = below(rng, count)
+    return wiring.twins[[first, (first + 1 + below(rng, count - 1)) % count]]

@@ -46,7 +46,9 @@ class Population:
         self.members = np.zeros(size, MEMBER)
         self.milestones: tuple[Genome, ...] = ()
         self.gentle_share = 0.0  # Of children, which are only nudged.
+        self.novel = np.zeros(size, np.bool_)  # Born with a module that its parent lacked.
         self._born = 0
+        self._last_grown: Genome | None = None
         self._genes = np.zeros((size, 0), GENE)  # The same genomes in one table, for `speciate`.
         self._distances = np.full((size, size), np.nan)
         self._taxonomy = np.array([(FIRST_THRESHOLD, 0)], TAXONOMY)
@@ -72,8 +74,8 @@ class Population:
     def explore(self, stuck: float) -> None:
         """The more `stuck` the team is, from 0 to 1, the more children grow a module.
 
-        One is seldom an improvement until it has been tuned. It makes its brain so unlike the others as to
-        found a species, and there are then more species, whose shares of the births are more even.
+        One is seldom an improvement until it has been tuned, so there are then more species, to shelter it,
+        and their shares of the births are more even.
         """
         settings, self._stuck = self.settings, stuck
         grows = bool(settings.add_module and (settings.add_node or settings.add_link))
@@ -86,7 +88,7 @@ class Population:
         """Place a newborn. It has no species until `speciate` or `settle_species` is called."""
         if len(genome) > self._genes.shape[1]:
             self._genes = np.pad(self._genes, ((0, 0), (0, 2 * len(genome) - self._genes.shape[1])), "empty")
-        self.genomes[slot] = genome
+        self.genomes[slot], self.novel[slot] = genome, genome is self._last_grown
         self._born += 1
         _store(self._genes, self.members, self._distances, slot, genome, self._born)
 
@@ -124,7 +126,8 @@ class Population:
             return self.mutant(crossover(fitter, other, rng), gently=True)
         if self._growth and uniform(rng) < self._growth:
             fresh = partial(random_genome, self.wiring, self.packed, rng)
-            return modules.add_module(fitter, self.wiring, self.mutant, fresh, rng)
+            self._last_grown = modules.add_module(fitter, self.wiring, self.mutant, fresh, rng)
+            return self._last_grown
         if (modes := modules.module_modes(fitter)) and (choice := uniform(rng)) < SHEDDING + SHIFTING:
             mode = modes[below(rng, len(modes))]
             if choice >= SHEDDING:

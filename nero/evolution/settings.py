@@ -62,7 +62,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     extrapolation: Annotated[float, _chance("Chance of a step along the gap between two good brains")] = 0.3
     add_link: Annotated[float, _chance("Chance of a new link")] = 0.05
     add_node: Annotated[float, _chance("Chance of splitting a link with a new neuron")] = 0.03
-    add_module: Annotated[float, _chance("Chance of a new module, in a team that is stuck")] = 0.25
+    add_module: Annotated[float, _chance("Chance of a new module, in a team that is stuck")] = 0.15
     prune: Annotated[float, _chance("Chance for each hidden neuron of being removed")] = 0.01
 
     # Read by one method only.

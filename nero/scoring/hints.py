@@ -42,6 +42,8 @@ def _reward_hints(level: Level, may: Collection[str]) -> Iterator[str]:
             yield f"{part.label} is set, but {lack}." + _advice(may, "set it back to zero", field=remedy)
     if "after_flag" in level.conditions and not level.flags:
         yield "Something counts only after the flag, and there is none." + _advice(may, field="place one")
+    if level.has_signal and "signal" not in rules_named(level.rules).input_names:
+        yield f'Robots cannot sense a signal under the "{level.rules}" rules.'
     if not any(in_force.values()) and not any(part.name in _LACKS for part in idle):
         yield "Every slider is at zero, so no robot is better than another. Move one to say what you want."
 

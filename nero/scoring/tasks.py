@@ -41,9 +41,9 @@ def wiring_for(level: Level, build: Build = USUAL_BUILD) -> Wiring:
         topics.add("walls")
     if (goal := level.goal) and sliders["meet_goal"]:
         topics |= {bearing.slider for bearing in bearings_on(goal) if bearing.draws_attention}
-    cues = {TEST_OF[condition].topic for condition in level.conditions} | (
-        {"signal"} if level.has_signal else set()
-    )
+    cues = {TEST_OF[condition].topic for condition in level.conditions}
+    if level.has_signal:
+        cues.add("signal")
     topics |= cues
     # In training the middle of the team lies among brains on trial. Others would steer by it as a landmark,
     # and be lost in an exam or a battle.

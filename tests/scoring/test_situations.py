@@ -166,6 +166,7 @@ def test_the_shipped_drills_are_sound(name):
         (replace(ZONED, goal=Goal("red_zone", keep_out="red")), "both"),
         (replace(ZONED, goal=Goal("red_zone", stay=5)), "no time to stay"),
         (Level(rewards=Rewards(hold_position=1, hold_position_when="after_flag")), "after the flag"),
+        (Level(rules="classic", rewards=Rewards(hold_position_when="red_signal")), "cannot sense a signal"),
     ],
 )
 def test_hints(level, words):

@@ -14,7 +14,6 @@ from nero.ui.kit.dialogs import Dialog, Pick
 from nero.ui.kit.listbox import Row
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Label, Live
-from nero.ui.training.objects import amended
 from nero.ui.training.session import Session
 
 
@@ -44,7 +43,7 @@ def condition_button(
 def slider_condition(screen: Screen, box: Box, session: Session, slider: str, label: str) -> None:
     def choose(condition: Condition) -> None:
         rewards = replace(session.level.rewards, **{f"{slider}_when": condition})
-        session.edit(amended(session.level, rewards=rewards))
+        session.edit(replace(session.level, rewards=rewards))
 
     condition_button(screen, box, label, lambda: session.level.rewards.when(slider), choose)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from nero.arena.level import Goal, Level
 from nero.arena.situation import WORDS
@@ -16,7 +16,6 @@ from nero.ui.kit.widgets import Label, Paragraph
 from nero.ui.kit.words import counted
 from nero.ui.training.conditions import condition_button
 from nero.ui.training.drill import LONGEST_LIFETIME
-from nero.ui.training.objects import amended
 from nero.ui.training.session import Session
 
 _ANY_HITS = 11  # The top of the slider for hits taken, where it sets no limit.
@@ -123,11 +122,10 @@ class GoalDialog(Dialog):
         choices(self, row, options, lambda: self._fields[field], partial(self._change, field))
 
     def _change(self, field: str, value: Any) -> None:
-        fields = self._fields | {field: value}
-        placeless: dict[str, Any] = {} if fields["reach"] else {"when": "always", "stay": 0.0}
+        self._fields[field] = value
+        placeless: dict[str, Any] = {} if self._fields["reach"] else {"when": "always", "stay": 0.0}
         try:
-            goal = Goal(**fields | placeless)
+            goal = Goal(**self._fields | placeless)
         except ValueError:  # No condition is left.
             goal = None
-        self._session.edit(amended(self._session.level, goal=goal), field)
-        self._fields = fields
+        self._session.edit(replace(self._session.level, goal=goal), field)
