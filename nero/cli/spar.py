@@ -18,7 +18,8 @@ from nero.cli.output import counted, report, say
 from nero.errors import blaming
 from nero.files.library import TEAMS, Library
 from nero.files.schema import conform
-from nero.training.plan import Plan, PlanRun, Stage, stage_files, with_seed
+from nero.scoring.rivals import partners_of
+from nero.training.plan import Plan, PlanRun, Stage, sparring_of, stage_files, with_seed
 from nero.training.sparring.terms import MAX_BATTLES
 
 
@@ -77,10 +78,14 @@ def command(
         Plan((stage,), name or out.stem, seed=seed, chassis=chassis, manoeuvres=manoeuvres or None)
     )
     team_path = library.locate(TEAMS, team_ref) if team_ref else None
-    run = PlanRun(plan, team=library.team(team_path) if team_path else None, library=library)
+    team = library.team(team_path) if team_path else None
+    sparring_of(stage, library, partners_of(team) if team else {}, team)  # Its errors speak of no plan.
+    run = PlanRun(plan, team=team, library=library)
     trainer, sparring = run.trainer, run.trainer.spell
     assert sparring is not None
-    keeper = Keeper(trainer, name, out, None, library, team_path, stage_files(plan, library))
+    keeper = Keeper(
+        trainer, name, out, None, library, team_path, [*stage_files(plan, library), *against, *more]
+    )
     say(f"Seed: {trainer.seed}")
     keeper.follow(run, workers, scheduler)
 

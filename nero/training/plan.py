@@ -211,10 +211,10 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
     for number, stage in enumerate(plan.stages, 1):
         with blaming(f'Stage {number} of the plan "{plan.name}"'):
             if stage.battles:
-                level = levels[-1] if levels else _waiting_drill(stage, library, team)
-                terms, opponents = sparring_of(stage, library, rivals, level.rules)
-                trainees = Team(team.name if team else plan.name, (), level.rules, builds=(build,))
-                check_terms(terms, [trainees, *opponents.values()])
+                trainees = team or (stand_in(levels[0].rules) if levels else None)
+                terms, _ = sparring_of(stage, library, rivals, trainees)
+                level = levels[-1] if levels else _waiting_drill(terms.arenas[0], library, team)
+                check_terms(terms, [Team(plan.name, (), level.rules, builds=(build,))])
             else:
                 named = level_named(stage.level) if isinstance(stage.level, str) else stage.level
                 changes = {key: getattr(stage, key) for key in ("rewards", "lifetime", "vary")}
@@ -236,28 +236,25 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
 
 
 def sparring_of(
-    stage: Stage, library: Library, partners: Mapping[str, Team], rules: str
+    stage: Stage, library: Library, partners: Mapping[str, Team], trainees: Team | None
 ) -> tuple[Terms, dict[str, Team]]:
-    """A stage's terms, and its opponents under the names that those give them. `rules` are the team's."""
+    """A stage's terms, and its opponents under the names that those give them."""
     refs = [ref for ref in dict.fromkeys(stage.against) if ref != SELF]
     opponents = by_name(
         dataclasses.replace(partners[ref], name=ref) if ref in partners else library.team(ref) for ref in refs
     )
-    usual = rules_named(rules).arena
+    fighters = [*([trainees] if trainees else []), *opponents.values()]
+    usual = usual_arena([team.rules for team in fighters[:1]])
     arenas = [library.level(arena) if isinstance(arena, str) else arena for arena in stage.arenas or [usual]]
     against = (*opponents, *[SELF] * (SELF in stage.against))
-    return Terms(against, tuple(arenas), stage.rewards or Rewards()), opponents
+    check_terms(terms := Terms(against, tuple(arenas), stage.rewards or Rewards()), fighters)
+    return terms, opponents
 
 
-def _waiting_drill(stage: Stage, library: Library, team: Team | None) -> Level:
+def _waiting_drill(arena: Level, library: Library, team: Team | None) -> Level:
     """For a plan that begins with sparring: the team's last drill if that is whole, or an empty field."""
     if team and team.level and not missing_rivals(team.level, library, partners_of(team)):
         return team.level
-    if team or not stage.arenas:
-        teams = [team] if team else [library.team(ref) for ref in stage.against if ref != SELF]
-        arena = library.level(usual_arena([each.rules for each in teams]))
-    else:
-        arena = library.level(first) if isinstance(first := stage.arenas[0], str) else first
     return Level(rules=arena.rules, size=arena.size)
 
 
@@ -359,7 +356,9 @@ class PlanRun:
         self._first_tick = trainer.world.tick
         self._last_tick = self._first_tick + stage.ticks
         if stage.battles:
-            trainer.begin_sparring(*sparring_of(stage, self._library, trainer.sparring, level.rules))
+            trainer.begin_sparring(
+                *sparring_of(stage, self._library, trainer.sparring, stand_in(level.rules))
+            )
 
     def _end_stage(self) -> None:
         stage = self.plan.stages[self.stage]

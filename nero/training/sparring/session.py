@@ -4,6 +4,7 @@ Battles are booked some way ahead, and their results are heard in the order of b
 therefore depends only on how many have been heard, never on the workers or on where it was paused.
 """
 
+import math
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
@@ -12,6 +13,7 @@ from itertools import cycle, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
@@ -33,16 +35,20 @@ from nero.training.sparring.terms import Terms, check_terms, task_of
 from nero.workers import Pool
 
 POPULATION = 3  # In squads.
-NEWBORN_SHARE = 0.75  # Of a squad, at first.
-# Added to Hit target, and halved after so many battles. Brains that cannot hit anything differ only in the
+NEWBORN_SHARE = 0.75  # Of the brains in a battle.
+# For so many battles every robot has a brain of its own, which finds the basics soonest. But a robot's own
+# hits say little of tactics that need the whole squad, such as giving ground in a line. So then the brains
+# share the robots in ever larger platoons, and their children differ less from them.
+GROUNDWORK, PLATOON_GROWTH, FEWEST_PLATOONS = 50, 15, 2
+FINE_STEP = 0.35  # Of the usual mutation.
+# Added to Hit target, and halved after the groundwork. Brains that cannot hit anything differ only in the
 # damage that they take, and would be bred to hide.
-GUIDANCE, GUIDANCE_BATTLES = 0.6, 100
-GROUNDWORK = 50  # Battles in which random brains improve so quickly that no squad is worth a trial.
+GUIDANCE = 0.6
 BLENDED, UNBLENDED_EVERY = 6, 3  # Brains, and challengers.
 FIRST_TRIAL, TRIAL_EVERY = 20, 4  # Battles.
 # Battles booked ahead, which bounds the cores that can be used. While brains improve quickly, each result
-# that is not yet heard is a loss, so the number starts small and grows by one every so many battles.
-FEWEST_BOOKED, BOOKED_GROWTH, MOST_BOOKED = 3, 50, 32
+# that is not yet heard is a loss, so the number starts small.
+FEWEST_BOOKED, MOST_BOOKED = 3, 32
 
 
 class Battle(NamedTuple):
@@ -121,17 +127,16 @@ class Sparring:
                 booking.future = None
             raise
         self._hear(self._booked.popleft(), outcome)
-        if self._blank and len(self.battles) == GROUNDWORK:
-            self._contest.kept, self._blank = Contender(self._blends()), False
-            self._task = task_of(self.terms, self._team.builds[0])
-            self._learner.population.wiring = self._task.wiring
-            self._promoted()
+        if len(self.battles) == GROUNDWORK:
+            self._end_groundwork()
         self._book_ahead()
         return True
 
     def _book_ahead(self) -> None:
         heard = len(self.battles)
-        while len(self._booked) < min(FEWEST_BOOKED + heard // BOOKED_GROWTH, MOST_BOOKED):
+        while len(self._booked) < min(
+            FEWEST_BOOKED + math.isqrt(max(heard - GROUNDWORK, 0)) // 3, MOST_BOOKED
+        ):
             number = heard + len(self._booked)
             trial = number >= FIRST_TRIAL and not self._blank and number % TRIAL_EVERY == TRIAL_EVERY - 1
             self._booked.append(self._trial(number) if trial else self._breeding(number))
@@ -158,8 +163,9 @@ class Sparring:
         population, pairing = self._learner.population, self._fixtures.draw(self._contest.kept)
         serials = population.members["serial"].tolist()
         sent = (pair for booking in self._booked for pair in booking.serials.items())
+        platoons = max(self._size // (1 + max(number - GROUNDWORK, 0) // PLATOON_GROWTH), FEWEST_PLATOONS)
         slots = self._learner.most_telling(
-            self._size, Counter(slot for slot, own in sent if serials[slot] == own)
+            platoons, Counter(slot for slot, own in sent if serials[slot] == own)
         )
         bout = self._bout([population.genomes[slot] for slot in slots], pairing, number, number // 2 % 2)
         return _Booking(bout, pairing, None, {slot: serials[slot] for slot in slots})
@@ -192,15 +198,26 @@ class Sparring:
         scores = outcome.scores - self._fixtures.ease(booking.pairing, outcome.scores.mean(axis=0))
         records = np.zeros(len(slots), RECORD)
         records["brain"], records["stretch"], records["lasted"] = slots, STRETCHES, 1.0
-        records["scores"][:, : scores.shape[1]] = scores
+        records["scores"][:, : scores.shape[1]] = [
+            scores[k :: len(slots)].mean(axis=0) for k in range(len(slots))
+        ]
         living = learner.population.members["serial"][slots] == list(booking.serials.values())
         weights = self._task.weights.copy()
-        weights[HIT] += weights[MEET] * GUIDANCE / (1 + len(self.battles) / GUIDANCE_BATTLES)
+        weights[HIT] += weights[MEET] * GUIDANCE / (1 + (len(self.battles) / GROUNDWORK) ** 2)
         learner.task = replace(self._task, weights=weights)
         learner.tell(records[living], 1 / POPULATION)
         learner.hold_election()
-        # The same number of newborns are afield, however many battles are.
-        learner.ask(NEWBORN_SHARE * len(slots) * FEWEST_BOOKED / (len(self._booked) + 1))
+        learner.ask(NEWBORN_SHARE * min(len(slots), self._size * FEWEST_BOOKED / (len(self._booked) + 1)))
+
+    def _end_groundwork(self) -> None:
+        population, usual = self._learner.population, self._learner.population.settings
+        self._task = task_of(self.terms, self._team.builds[0])
+        population.wiring = self._task.wiring
+        finer = {name: getattr(usual, name) * FINE_STEP for name in ("pattern_power", "rescale")}
+        population.configure(structs.replace(usual, **finer))
+        if self._blank:
+            self._contest.kept, self._blank = Contender(self._blends()), False
+            self._promoted()
 
     def _promoted(self) -> None:
         self.promotions.append(len(self.battles))
