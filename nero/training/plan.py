@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.garrison import GARRISON
 from nero.arena.level import Level, Name, Part, Rewards, Seconds, Variation
-from nero.arena.rulebook import rules_named, usual_arena
+from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team, build_to_train
 from nero.arena.world import check_rules
 from nero.errors import NeroError, blaming
@@ -52,7 +52,9 @@ class Stage(Part, frozen=True):
     sharpening: bool = True  # In Garrison: moves are drawn by their chances.
     # Given as the stage begins:
     advice: str | Annotated[tuple[str, ...], Meta(max_length=20)] = ()  # Paths, ready-made names or rules.
-    start_over: bool | None = None  # The advice seeds a new team. If absent: only where there is no team yet.
+    start_over: bool | None = (
+        None  # With advice or sparring, a new team. If absent: only where there is none.
+    )
     recordings: Reference | Annotated[tuple[Reference, ...], Meta(max_length=MAX_RECORDINGS)] | None = None
     imitation: Annotated[float, Meta(ge=0, le=1)] | None = None
     # Sparring, in place of a drill. Its style is `rewards`.
@@ -247,7 +249,12 @@ def sparring_of(
     usual = usual_arena([team.rules for team in fighters[:1]])
     arenas = [library.level(arena) if isinstance(arena, str) else arena for arena in stage.arenas or [usual]]
     against = (*opponents, *[SELF] * (SELF in stage.against))
-    check_terms(terms := Terms(against, tuple(arenas), stage.rewards or Rewards()), fighters)
+    check_terms(
+        terms := Terms(
+            against, tuple(arenas), stage.rewards or Rewards(), bool(stage.start_over and not stage.advice)
+        ),
+        fighters,
+    )
     return terms, opponents
 
 

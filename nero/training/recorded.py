@@ -28,7 +28,13 @@ def recorded_plan(trainer: Trainer, name: str = "") -> Plan:
         if change.sparring:
             terms, battles = change.sparring
             stages.append(
-                Stage(rewards=terms.rewards, battles=battles, against=terms.against, arenas=terms.arenas)
+                Stage(
+                    rewards=terms.rewards,
+                    battles=battles,
+                    against=terms.against,
+                    arenas=terms.arenas,
+                    start_over=terms.start_over or None,
+                )
             )
         sliders_only = before is not None and replace(before, rewards=level.rewards) == level
         stages.append(

@@ -235,7 +235,7 @@ class Trainer:
         known, library = {**self.sparring, **(opponents or {})}, self._library or Library()
         teams = {name: known.get(name) or library.team(name) for name in terms.against if name != SELF}
         seed = int(self.dice(self._spells).integers(2**31))
-        blank = self._blank and not self.births
+        blank = terms.start_over or (self._blank and not self.births)
         self.spell = Sparring(self.team(self.origin or "Trainees"), terms, teams, self.settings, seed, blank)
         return self.spell
 
