@@ -40,7 +40,7 @@ NEWBORN_SHARE = 0.75  # Of the brains in a battle.
 # hits say little of tactics that need the whole squad, such as giving ground in a line. So then the brains
 # share the robots in ever larger platoons, and their children differ less from them.
 GROUNDWORK, PLATOON_GROWTH, FEWEST_PLATOONS = 50, 15, 2
-FINE_STEP = 0.35  # Of the usual mutation.
+FINE_STEP = 0.25  # Of the usual mutation.
 # Added to Hit target, and halved after the groundwork. Brains that cannot hit anything differ only in the
 # damage that they take, and would be bred to hide.
 GUIDANCE = 0.6
