@@ -28,7 +28,8 @@ from nero.files.disk import is_file
 from nero.files.home import home_folder
 from nero.files.library import Library
 from nero.files.schema import conform, convert, fold
-from nero.files.teams import Links, encode_team, write_team
+from nero.files.team_schema import Links
+from nero.files.teams import encode_team, write_team
 from nero.scoring import exam
 from nero.scoring.exam import ExamResult
 from nero.scoring.rivals import SELF
@@ -135,8 +136,8 @@ class Training:
             raise NeroError(f"Training takes 0 to {MAX_SECONDS:,.0f} seconds, not {seconds!r}.")
         self.trainer.run(round(seconds * TICKS_PER_SECOND))
 
-    def set_rewards(self, **sliders: float) -> None:
-        """Move the named sliders, such as `hit_target=1`. The others stay."""
+    def set_rewards(self, **sliders: float | str) -> None:
+        """Move the named sliders, such as `hit_target=1` or `avoid_fire_when="hurt"`. The others stay."""
         with blaming("Rewards"):
             changes = {fold(name): _plain(value) for name, value in sliders.items()}
             rewards = conform(asdict(self.level.rewards) | changes, Rewards)

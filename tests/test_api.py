@@ -107,3 +107,9 @@ def test_a_file_is_replaced_unless_that_is_forbidden(tmp_path):
 def test_mistakes_are_explained(mistake, words):
     with pytest.raises(nero.NeroError, match=words):
         mistake()
+
+
+def test_a_slider_takes_a_condition():
+    training = nero.Training("seek")
+    training.set_rewards(avoid_fire=1, avoid_fire_when="reloading")
+    assert training.level.rewards.conditions == {"avoid_fire": "reloading"}

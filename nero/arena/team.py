@@ -35,9 +35,14 @@ class Team:
     history: Provenance = field(default_factory=Provenance)
     builds: tuple[Build, ...] = (USUAL_BUILD,)  # One for all its brains or, in a mixed squad, one for each.
     deployment: Mapping[str, Post] = field(default_factory=dict)  # By platoon: an origin, or its own name.
+    sparring_builds: Mapping[str, tuple[Build, ...]] = field(default_factory=dict)  # See `rival_builds`.
 
     def build_of(self, brain: int) -> Build:
         return self.builds[brain % len(self.builds)]
+
+    def rival_builds(self, name: str) -> tuple[Build, ...]:
+        """As `builds`, for a rival in `sparring`. One with none of its own is built as the first brain is."""
+        return self.sparring_builds.get(name, self.builds[:1])
 
 
 def as_ancestor(team: Team) -> Ancestor:

@@ -23,7 +23,8 @@ from nero.files.levels import read_level, write_level
 from nero.files.naming import STEM_LENGTH, caseless, name_from_file, plain, safe_stem, unused
 from nero.files.schema import fold
 from nero.files.shipped import data_folder
-from nero.files.teams import builds_in, read_team, skim_team, write_team
+from nero.files.team_schema import builds_in
+from nero.files.teams import read_team, skim_team, write_team
 
 
 class NameTaken(NeroError):

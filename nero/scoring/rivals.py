@@ -1,13 +1,13 @@
 """Finding the teams that a level's rivals come from: the trainees, their partners, or the library."""
 
+import dataclasses
 from collections.abc import Mapping
 
 from nero.arena.level import Level
 from nero.arena.rulebook import rules_named
-from nero.arena.team import Team
+from nero.arena.team import Team, fewest_builds
 from nero.arena.world import check_rules
 from nero.errors import NeroError
-from nero.evolution.genome import Genome
 from nero.files.library import Library
 
 SELF = "self"  # As a rival's team: the trainees as they were when training, or a plan's stage, began.
@@ -43,17 +43,24 @@ def stand_in(rules: str) -> Team:
 
 def partners_of(team: Team) -> dict[str, Team]:
     """The rivals that a team brings with it, wherever it trains or is examined."""
-    kept = team.sparring.items()
-    return {name: Team(name, brains, team.rules, builds=team.builds[:1]) for name, brains in kept} | {
-        SELF: team
+    carried = {
+        name: Team(name, brains, team.rules, builds=team.rival_builds(name))
+        for name, brains in team.sparring.items()
     }
+    return carried | {SELF: team}
 
 
-def partners_to_keep(level: Level, partners: Mapping[str, Team]) -> dict[str, tuple[Genome, ...]]:
-    """What a team must carry to go on in this level: only the brains that rivals are drawn from."""
-    size, names = rules_named(level.rules).squad_size, rival_names(level)
-    kept = {name: partners[name].brains[:size] for name in names if name in partners and name != SELF}
-    return {name: brains for name, brains in kept.items() if brains}
+def carrying(team: Team, partners: Mapping[str, Team]) -> Team:
+    """With what it needs of `partners` to go on in its level: only the brains that rivals are drawn from."""
+    size, names = rules_named(team.rules).squad_size, rival_names(team.level) if team.level else []
+    kept = {
+        name: partners[name] for name in names if name in partners and name != SELF and partners[name].brains
+    }
+    return dataclasses.replace(
+        team,
+        sparring={name: rival.brains[:size] for name, rival in kept.items()},
+        sparring_builds={name: fewest_builds(rival.builds[:size]) for name, rival in kept.items()},
+    )
 
 
 def _load(name: str, level: Level, library: Library | None, known: Mapping[str, Team]) -> Team:

@@ -20,7 +20,7 @@ from nero.evolution.settings import PRESETS, Settings
 from nero.files.library import Library
 from nero.scoring.drill import Drill
 from nero.scoring.rewards import slider_values
-from nero.scoring.rivals import SELF, load_rivals, partners_of, partners_to_keep
+from nero.scoring.rivals import SELF, carrying, load_rivals, partners_of
 from nero.scoring.tasks import task_for
 from nero.teaching.advice.giving import advised, seeded
 from nero.teaching.advice.neurons import compile_advice
@@ -300,11 +300,12 @@ class Trainer:
             self.trained_seconds,
             milestones=self.milestones,
             level=self.level,
-            sparring=partners_to_keep(self.level, self.sparring),
             seed=self.seed,
             builds=(self.build,),
         )
-        return dataclasses.replace(team, history=journal.history(team, self.world.tick))
+        return dataclasses.replace(
+            carrying(team, self.sparring), history=journal.history(team, self.world.tick)
+        )
 
     def frame(self) -> Frame:
         frame, crew = self.world.frame(), self.world.crew_size

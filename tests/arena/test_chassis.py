@@ -162,3 +162,27 @@ def test_an_environment_takes_a_chassis_and_keeps_its_first_columns():
     steps = [env.step([[0, 0, 1, 0]]).observations[0, env.input_names.index("reloading")] for _ in range(2)]
     assert steps == pytest.approx([1, 1 - 1 / CHASSIS[1].reload_ticks])
     assert env.input_names.index("bias") == 37
+
+
+@pytest.mark.parametrize("own", [Build(), Build("scout"), Build("long_gun", True)], ids=str)
+def test_carried_rivals_keep_their_own_builds(own):
+    level = Level(enemies=(Enemy("rival", (100, 60), teams=("mixed",), count=4),))
+    picker = Trainer(Level(), manoeuvres=True, chassis="scout").team("picker")
+    rival = pick_squad("mixed", [(mixed_squad(), 0), (mixed_squad(), 2), (picker, 0)])
+    first = Trainer(level, sparring={"mixed": rival}, chassis=own.chassis, manoeuvres=own.manoeuvres)
+    again = Trainer(level, decode_team(encode_team(first.team("Owls"), ""), ""))
+    assert again.sparring["mixed"].builds == rival.builds
+    assert [each.tolist() for each in again.sparring["mixed"].brains] == [
+        each.tolist() for each in rival.brains
+    ]
+    assert again.world.robots["chassis"].tolist() == first.world.robots["chassis"].tolist()
+
+
+def test_a_file_gives_rivals_with_no_builds_the_teams_and_refuses_builds_that_do_not_fit():
+    team = dataclasses.replace(team_in("scout"), sparring={"elders": (brain(),)})
+    data = json.loads(encode_team(team, ""))
+    assert "sparring_builds" not in data
+    assert decode_team(json.dumps(data).encode(), "").rival_builds("elders") == (Build("scout"),)
+    for builds in ({"elders": [{}, {}]}, {"others": [{}]}, {"elders": [{"chassis": "tank"}]}):
+        with pytest.raises(NeroError, match=r"do not match its brains|tank"):
+            decode_team(json.dumps(data | {"sparring_builds": builds}).encode(), "")

@@ -15,7 +15,8 @@ from nero.files.library import Entry, Library, Shelf, damaged_entry
 from nero.files.naming import name_from_file
 from nero.files.schema import fold
 from nero.files.shipped import data_folder
-from nero.files.teams import Names, places_of
+from nero.files.team_nodes import places_of
+from nero.files.team_schema import Names
 from nero.teaching.demonstration.recording import ACTIONS, MAX_TICKS, Recording, check_teachable
 
 RECORDING_FORMAT = 1
