@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from nero import __version__
 from nero.arena.frame import TICKS_PER_SECOND
+from nero.arena.garrison import GARRISON
 from nero.arena.provenance import Run, fingerprint
 from nero.arena.team import Team
 from nero.battle.squad import pick_squad
@@ -50,6 +51,8 @@ class Rerun:
         return self.verdict
 
     def _run_all(self) -> Iterator[float]:
+        if self._team.rules == GARRISON:
+            raise ValueError("training in Garrison keeps no journal")
         if not (runs := self._team.history.runs):
             raise ValueError("it has no history")
         built_in = [self._library.team(entry.path) for entry in self._library.teams() if entry.shipped]

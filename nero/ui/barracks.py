@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from nero.arena.garrison import GARRISON
 from nero.arena.team import Team
 from nero.errors import NeroError
 from nero.files.library import Entry
@@ -13,6 +14,7 @@ from nero.files.teams import TEAM_SUFFIXES
 from nero.scoring.skills import Skill, SkillCard
 from nero.ui.app import App
 from nero.ui.classroom.history import HistoryDialog
+from nero.ui.garrison.screen import GarrisonScreen
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
@@ -29,6 +31,9 @@ from nero.ui.squads.team_list import TeamList, summary
 from nero.ui.training.screen import TrainingScreen, battle_setup
 
 _EXAM_BUDGET = 0.006  # Seconds of each frame that go to filling in the skill card.
+_GARRISON_NOTE = (
+    "A Garrison team guards towns. It sits no drills and fights no battles, so it has no skill card."
+)
 
 
 class BarracksScreen(Screen):
@@ -37,7 +42,7 @@ class BarracksScreen(Screen):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.teams = TeamList(app.library, self._open)
+        self.teams = TeamList(app.library, self._open, garrisons=True)
         self.preview = Preview(app.library)
         self._deleted: list[Path] = []  # Tokens for undoing, latest last.
         self.teams.start_with(None)
@@ -66,7 +71,14 @@ class BarracksScreen(Screen):
     def _build_details(self, box: Box) -> None:
         entry, team = self._entry, self.team
         header = box.cut_top(58, 10)
-        if team:
+        if team and team.rules == GARRISON:
+            tip = "Watch this team guard the towns, or go on training it."
+            place = header.cut_right(140).middle(140, 34)
+            play = partial(GarrisonScreen, self.app, team)
+            Button(
+                self, place, "Play Garrison", lambda: self.app.push(play()), tip, style="primary", key="Enter"
+            )
+        elif team:
             actions = header.cut_right(228).middle(228, 34).columns(2)
             Button(self, actions[0], "Train on", partial(self._train, team), "Go on training this team.")
             Button(
@@ -82,8 +94,8 @@ class BarracksScreen(Screen):
         facts = summary(team) if team else "This file cannot be loaded."
         Label(self, header, facts, theme.MUTED if team else theme.BAD, tip=facts)
         self._build_file_buttons(box.cut_bottom(32, 14), entry)
-        if not team:
-            Paragraph(self, box, self._problem, theme.TEXT, size=14)
+        if not team or team.rules == GARRISON:
+            Paragraph(self, box, self._problem or _GARRISON_NOTE, theme.TEXT, size=14)
             return
         card = box.cut_left(250, 16)
         Heading(self, card.cut_top(20), "Skill card", "How many of the team pass each of the standard exams.")
@@ -168,7 +180,11 @@ class BarracksScreen(Screen):
         self.app.push(battle_setup(self.app, self._entry.path))
 
     def _mix(self) -> None:
-        self.app.push(SquadBuilder(self.app, source=self._entry.path if self.team else None))
+        self.app.push(
+            SquadBuilder(
+                self.app, source=self._entry.path if self.team and self.team.rules != GARRISON else None
+            )
+        )
 
     def _show_history(self) -> None:
         assert self.team is not None

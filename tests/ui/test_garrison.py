@@ -1,4 +1,6 @@
 from nero.garrison.board import CELLS
+from nero.training.rerun import Rerun
+from nero.ui.barracks import BarracksScreen
 from nero.ui.garrison.screen import GarrisonScreen
 from nero.ui.recovery import offer_autosave
 
@@ -46,3 +48,26 @@ def test_a_robot_goes_where_it_is_sent_and_games_follow_one_another(driver):
     assert 0 < sitting.last_result < 100
     sitting.next_turn()
     assert (sitting.game["turn"], sitting.posts) == (0, {})
+
+
+def test_the_barracks_rename_delete_and_open_a_garrison_team(driver):
+    library = driver.app.library
+    barracks = driver.open(BarracksScreen(driver.app))
+    barracks.teams.select(library.garrisons()[0].path)
+    driver.follow(("Duplicate", "Rename"))
+    driver.screen.answer = "Watch"
+    driver.press("Enter")
+    assert [entry.name for entry in library.garrisons()] == ["Watch", "legion"]
+    driver.click("Play Garrison")
+    assert driver.screen.sitting.name == "Watch"
+    driver.press("Esc")
+    driver.click("Mix a squad")
+    assert all(entry.rules != "garrison" for entry in driver.screen.teams.entries)
+    driver.press("Esc")
+    driver.click("Delete")
+    assert [entry.name for entry in library.garrisons()] == ["legion"]
+
+
+def test_checking_a_garrison_team_says_why_it_cannot(driver):
+    verdict = Rerun(driver.app.library.team("legion"), driver.app.library).finish()
+    assert verdict == ("unchecked", "It cannot be trained again: training in Garrison keeps no journal.")

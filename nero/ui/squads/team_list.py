@@ -7,7 +7,7 @@ from pathlib import Path
 from nero.arena.rulebook import STANDARD
 from nero.arena.team import Team
 from nero.errors import NeroError
-from nero.files.library import Entry, Library
+from nero.files.library import TEAMS, Entry, Library
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.listbox import ListBox, Row
@@ -20,8 +20,10 @@ from nero.ui.pickers import builds_text, unreadable_row
 class TeamList:
     """`choose` gets the entry that was clicked, and may raise NeroError to refuse it."""
 
-    def __init__(self, library: Library, choose: Callable[[Entry], object]) -> None:
-        self._library, self._choose = library, choose
+    def __init__(
+        self, library: Library, choose: Callable[[Entry], object], *, garrisons: bool = False
+    ) -> None:
+        self._library, self._choose, self._garrisons = library, choose, garrisons
         self._unsaved: dict[Entry, Team] = {}
         self._search = ""
         self._jumps = 0  # Choices made from outside the list, which must scroll it.
@@ -96,7 +98,10 @@ class TeamList:
         Section(screen, lambda: self._jumps, fill)
 
     def _read(self) -> None:
-        self.entries = [*self._unsaved, *self._library.teams()]
+        self.entries = [
+            *self._unsaved,
+            *(self._library.entries(TEAMS) if self._garrisons else self._library.teams()),
+        ]
         self._filter(self._search)
 
     def _pick(self, entry: Entry) -> None:
