@@ -1,8 +1,11 @@
 """Squads: the brains that a side takes into battle."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from nero.arena.chassis import Build
 from nero.arena.provenance import Run, descended, fingerprint
 from nero.arena.team import Team, as_ancestor, fewest_builds
 from nero.errors import NeroError
@@ -40,3 +43,27 @@ def field_squad(team: Team, size: int) -> Team:
     squad = _squad(team.name, [(team, index % len(team.brains)) for index in range(size)])
     posts = {platoon: post for platoon, post in team.deployment.items() if platoon in squad.origins}
     return dataclasses.replace(squad, deployment=posts)
+
+
+class Platoon(NamedTuple):
+    """The robots of a squad that came from one team."""
+
+    team: Team
+    places: tuple[int, ...]  # Of its brains in the squad.
+
+    def relieved(self, squad: Team, team: Team) -> Team:
+        """The squad, with the best of `team` in these places."""
+        fresh = {place: (team, rank % len(team.brains)) for rank, place in enumerate(self.places)}
+        picks = [fresh.get(place, (squad, place)) for place in range(len(squad.brains))]
+        return dataclasses.replace(pick_squad(squad.name, picks), origins=squad.origins)
+
+
+def platoons_of(squad: Team) -> list[Platoon]:
+    """Each has one build, even where two teams had one name."""
+    places: dict[tuple[str, Build], list[int]] = defaultdict(list)
+    for place in range(len(squad.brains)):
+        places[squad.origins[place] if squad.origins else squad.name, squad.build_of(place)].append(place)
+    return [
+        Platoon(pick_squad(name, [(squad, place) for place in own]), tuple(own))
+        for (name, _), own in places.items()
+    ]

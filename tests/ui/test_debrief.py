@@ -1,6 +1,8 @@
 import pytest
 
+from nero.arena.chassis import Build
 from nero.arena.level import BattleSetup, Level
+from nero.battle.squad import pick_squad
 from nero.campaign.mission import shipped_missions
 from nero.campaign.progress import Campaign
 from nero.ui.battle.setup import BattleSetupScreen
@@ -28,7 +30,7 @@ def test_one_click_to_the_drill_and_one_back_to_the_same_battle(driver, training
     debrief = driver.screen.debrief
     assert debrief.own.battles == lost.played > 1
     assert debrief.own.hits == lost.total(0).hits
-    assert driver.sees(debrief.cause.title) and driver.sees("Time stuck")
+    assert driver.sees(debrief.cause.title) and driver.sees("Time stuck") and driver.sees("Hit first")
     driver.click("Drill for it")
     assert driver.screen is training
     assert (session.level, links(session.team())) == (debrief.drill("My squad"), links(before))
@@ -72,3 +74,24 @@ def test_a_mission_drills_within_its_terms_and_fights_its_own_battle_again(drive
     assert (level.enemies[0].teams, level.rewards.meet_goal) == ((mission.battle.against,), 0)
     driver.click("Fight")
     assert isinstance(driver.screen, MissionBattle)
+
+
+@pytest.mark.parametrize("saved", [True, False])
+def test_a_platoon_of_a_mixed_squad_is_drilled_and_rejoins_it(driver, random_team, saved):
+    library = driver.app.library
+    owls, snipers = random_team("Owls", brains=6, builds=(Build("scout"),)), library.team("snipers")
+    squad = pick_squad("Mixed", [(snipers, 0), (owls, 3), (snipers, 1), (owls, 4)])
+    if saved:
+        library.save_team(owls)
+    driver.open(battle_setup(driver.app, library.save_team(squad)))
+    driver.follow(("Pit", "Go", "Skip to result", "Drill for it", "Owls", "Drill"))
+    session = driver.screen.session
+    assert (session.name, session.trainer.build) == ("Owls", Build("scout"))
+    assert (links(session.trainer.sparring["self"]) == links(owls)) == saved
+    driver.train(5)
+    driver.click("Rematch")
+    again, trained = driver.screen.series.teams[0], links(session.team())
+    assert (again.origins[:4], again.builds[:4]) == (squad.origins, squad.builds)
+    assert links(again)[:4] == [links(snipers)[0], trained[0], links(snipers)[1], trained[1]]
+    driver.follow(("Skip to result", "Drill for it", "Rematch"))
+    assert driver.screen.series.teams[0].builds == again.builds

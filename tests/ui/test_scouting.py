@@ -1,7 +1,9 @@
 import pytest
 
 from nero.arena.level import BattleSetup, Level
+from nero.arena.provenance import fingerprint
 from nero.errors import NeroError
+from nero.files.autosave import abandoned
 
 
 @pytest.fixture
@@ -47,3 +49,48 @@ def test_lost_workers_stop_the_scouting_and_not_the_training(driver, training, s
     driver.click("OK")
     driver.train(1)
     assert driver.screen is training
+
+
+@pytest.fixture
+def past_best(driver, training, scout):
+    """The best squad is a trained one, which the team has left behind."""
+    session = training.session
+    session.stop_scouting()
+    driver.train(2)
+    session.checkpoints.pin(best := session.checkpoints.present())
+    session.act("converging", lambda: session.trainer.converge(7))
+    driver.frames()
+    return fingerprint(best.team.brains)
+
+
+def saved(library):
+    return {e.name: fingerprint(library.team(e.path).brains) for e in library.teams() if not e.shipped}
+
+
+def test_saving_on_the_way_out_keeps_the_best_squad_too(driver, training, past_best):
+    name, present = training.session.name, fingerprint(training.session.team().brains)
+    driver.press("Esc")
+    assert driver.sees("Save also keeps the best squad")
+    driver.follow(("Save", "Save"))
+    assert saved(driver.app.library) == {name: present, f"{name} at best": past_best}
+    assert not abandoned(driver.app.library)
+
+
+def test_the_best_squad_outlasts_a_crash_and_quitting(driver, training, past_best):
+    library = driver.app.library
+    files = (library.home / "autosave").glob
+    driver.until(
+        lambda: past_best in [fingerprint(library.team(path).brains) for path in files("[!.]*.json")]
+    )
+    driver.app.close(training)
+    assert list(saved(library).values()) == [past_best]
+
+
+@pytest.mark.parametrize("steps", [("Don't save",), ("Save", "Save")])
+def test_a_best_squad_that_is_given_up_or_is_the_team_adds_no_file(driver, training, past_best, steps):
+    if "Save" in steps:
+        training.session.go_back(training.session.checkpoints.pinned)
+    driver.press("Esc")
+    driver.follow(steps)
+    assert list(saved(driver.app.library).values()) == [past_best] * ("Save" in steps)
+    assert not abandoned(driver.app.library)

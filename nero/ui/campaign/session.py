@@ -9,7 +9,7 @@ from nero.campaign.mission import Mission
 from nero.campaign.progress import Campaign
 from nero.ui.app import App
 from nero.ui.training.limits import LimitedSession
-from nero.ui.training.session import start_session
+from nero.ui.training.starting import start_session
 
 
 class MissionSession(LimitedSession):

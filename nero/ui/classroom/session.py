@@ -10,7 +10,7 @@ from nero.classroom.assignment import Assignment
 from nero.files.naming import safe_stem
 from nero.ui.app import App
 from nero.ui.training.limits import LimitedSession
-from nero.ui.training.session import start_session
+from nero.ui.training.starting import start_session
 
 FOLDER = "assignments"  # In the library: those that were begun, each with its team as it was left.
 

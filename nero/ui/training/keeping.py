@@ -6,6 +6,7 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button
 from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.widgets import Action
+from nero.ui.kit.words import clock_text
 from nero.ui.saving import ask_and_save
 from nero.ui.training.session import Session
 
@@ -21,9 +22,11 @@ def save_team(session: Session, then: Action = lambda: None) -> None:
 
 class LeaveDialog(Dialog):
     def __init__(self, session: Session, leave: Action) -> None:
-        super().__init__(
-            session.app, "Save the team first?", f"{session.name} has training that is not saved."
-        )
+        text = f"{session.name} has training that is not saved."
+        if best := session.best_squad.to_keep(session.team()):
+            moment = clock_text(best.trained_seconds)
+            text += f" Save also keeps the best squad that scouting found, from {moment}."
+        super().__init__(session.app, "Save the team first?", text)
         self._session, self._leave = session, leave
 
     def build(self, area: Box) -> None:
@@ -32,4 +35,8 @@ class LeaveDialog(Dialog):
         self.button("Save", lambda: self.finish(save), "Save the team, then go on.", "primary")
         self.cancel_button()
         tip = "Go on, and lose this training."
-        Button(self, self.footer.cut_left(110), "Don't save", lambda: self.finish(self._leave), tip)
+        Button(self, self.footer.cut_left(110), "Don't save", lambda: self.finish(self._give_up), tip)
+
+    def _give_up(self) -> None:
+        self._session.best_squad.give_up()
+        self._leave()

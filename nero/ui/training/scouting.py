@@ -16,7 +16,7 @@ from nero.ui.kit.dialogs import Dialog
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel
 from nero.ui.kit.words import clock_text
-from nero.ui.training.charts import draw_scouting
+from nero.ui.training.plots import draw_scouting
 from nero.ui.training.session import Session
 
 

@@ -9,17 +9,17 @@ from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.battle.debrief import Debrief
 from nero.battle.report import Series
+from nero.battle.squad import Platoon
 from nero.files.preferences import Role
 from nero.scoring.hints import EVERYTHING, hints
 from nero.ui.app import App
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.battle.setup import BattleSetupScreen
-from nero.ui.field.senses import draw_senses
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
-from nero.ui.kit.widgets import Hotkey, Panel, Paragraph, Section
+from nero.ui.kit.widgets import Hotkey, Panel, Section
 from nero.ui.pilot import CONTROLS
 from nero.ui.sparring.ringside import Ringside
 from nero.ui.training import panels
@@ -28,11 +28,14 @@ from nero.ui.training.banner import banner
 from nero.ui.training.charts import progress_panel, species_panel
 from nero.ui.training.inspector import Inspector
 from nero.ui.training.menu import training_menu
+from nero.ui.training.platoons import choose_platoon, holds, source_of
 from nero.ui.training.properties import Properties
 from nero.ui.training.recruits import RecruitsDialog
+from nero.ui.training.scene import build_notice, draw_drill
 from nero.ui.training.scouting import scouting_panel
-from nero.ui.training.session import Session, start_session
+from nero.ui.training.session import Session
 from nero.ui.training.show import ShowScreen
+from nero.ui.training.starting import start_session
 from nero.ui.training.workbench import Workbench
 
 _TURN_STEP = 15  # Degrees.
@@ -86,7 +89,7 @@ class TrainingScreen(Workbench):
             self, lambda: (self.defeat, not self.session.level.goal), lambda: self.build_banner(Box(strip))
         )
         self.view.camera.viewport = area.pixels(self.app.scale)
-        Section(self, self.notice, lambda: self._build_notice(Box(area)))
+        Section(self, self.notice, lambda: build_notice(self, Box(area), self.notice()))
         Section(self, self._subject, lambda: self._build_details(Box(details)))
         Hotkey(self, "R", "Turn the selected object left.", lambda: self.editor.turn(_TURN_STEP))
         Hotkey(self, "Shift+R", "Turn it right.", lambda: self.editor.turn(-_TURN_STEP))
@@ -100,15 +103,8 @@ class TrainingScreen(Workbench):
 
     def main_button(self, box: Box) -> None:
         def to_battle() -> None:
-            team = self.session.team()
-
-            def coach(series: Series, role: Role, debrief: Debrief) -> None:
-                if series.teams[0].brains is team.brains:
-                    self.take_drill(series, role, debrief)
-                else:
-                    _drill_another(self.app, series, role, debrief)
-
-            self.app.push(BattleSetupScreen(self.app, team, coach))
+            coach = functools.partial(_coach, self.app, self)
+            self.app.push(BattleSetupScreen(self.app, self.session.team(), coach))
 
         tip = "Send the best of this team into battle. Training waits until you come back."
         Button(self, box, "To battle", to_battle, tip, style="primary")
@@ -152,22 +148,6 @@ class TrainingScreen(Workbench):
         if self.clock.paused and self.session.just_sparred:
             return "The team has sparred. Save it or go to battle: more of this drill will change it again."
         return CONTROLS if self.driving else next(iter(_hints(self.session.level, self.may_change)), "")
-
-    def _build_notice(self, field: Box) -> None:
-        self.toast_bottom = field.bottom - 24
-        if not (text := self.notice()):
-            return
-        painter, button = self.app.painter, 116 if self.driving else 0
-        width = min(field.w - 56 - button, painter.text_width(text) + 4)
-        height = painter.paragraph_height(text, width)
-        box = field.inset(0, 10).cut_bottom(height + 22).middle(width + button + 28, height + 22)
-        self.toast_bottom = box.top - theme.GAP
-        colour = theme.ACCENT if self.driving else theme.WARNING
-        row = Panel(self, box, border=colour).box.inset(theme.PADDING, 11)
-        if self.driving:
-            place = row.cut_right(button - theme.GAP).middle(button - theme.GAP, theme.BUTTON_HEIGHT)
-            Button(self, place, "Stop driving", self.toggle_driving, "Hand the rover back.  (Esc)")
-        Paragraph(self, row, text, colour)
 
     def _subject(self) -> object:
         """What decides which controls the right panel has."""
@@ -245,32 +225,28 @@ class TrainingScreen(Workbench):
             self.app.toast("The team has learned this drill. Make it harder, or go to battle.")
 
     def draw(self, painter: Painter) -> None:
-        trainer, surface, robot = self.session.trainer, painter.surface, self.editor.robot
-        if trainer.spell:
-            self._ringside.draw(surface, self.view.camera.viewport)
-            return
-        frame, world = trainer.frame(), trainer.world
-        self.app.sounds.hear(frame)
-        self.view.driven = self.driving.robot if self.driving else None
-        self.view.draw(surface, world.level, frame, blend=self.clock.blend)
-        if robot is not None:
-            draw_senses(surface, self.view.camera, world.rules, frame.figures[robot], world.inputs(robot))
-        if self.driving and not self.driving.interrupted:
-            x, y = self.view.pixels[self.driving.robot] / painter.scale
-            surface.set_clip(self.view.camera.viewport)
-            painter.text(Box(x - 20, y - 36, 40, 16), "YOU", theme.WARNING, 11, bold=True, align="centre")
-            surface.set_clip(None)
-        self.editor.draw(surface, show_tool=self.app.top is self and not self.pointer_on_widget)
+        if self.session.trainer.spell:
+            self._ringside.draw(painter.surface, self.view.camera.viewport)
+        else:
+            draw_drill(self, painter)
 
 
 def battle_setup(app: App, team: Path | None = None) -> BattleSetupScreen:
     """For battles that do not start from training, but whose debriefs lead there."""
-    return BattleSetupScreen(app, team, functools.partial(_drill_another, app))
+    return BattleSetupScreen(app, team, functools.partial(_coach, app, None))
 
 
-def _drill_another(app: App, series: Series, role: Role, debrief: Debrief) -> None:
-    """A sitting of its own, so that any team which is already in training stays as it is."""
-    screen = TrainingScreen(app, series.teams[0])
-    app.close(next(each for each in reversed(app.screens) if isinstance(each, BattleScreen)))
-    app.push(screen)
-    screen.take_drill(series, role, debrief)
+def _coach(app: App, home: TrainingScreen | None, series: Series, role: Role, debrief: Debrief) -> None:
+    """Any team but that of `home` gets a sitting of its own, so that the one in training stays as it is."""
+
+    def drill(platoon: Platoon | None) -> None:
+        team = platoon.team if platoon else series.teams[0]
+        if home and holds(home.session.team(), team) and (platoon or not team.origins):
+            screen = home
+        else:
+            screen = TrainingScreen(app, source_of(app.library, team) if platoon else team)
+            app.close(next(each for each in reversed(app.screens) if isinstance(each, BattleScreen)))
+            app.push(screen)
+        screen.take_drill(series, role, debrief, platoon)
+
+    choose_platoon(app, series, drill)

@@ -1,37 +1,30 @@
 """One sitting with one team: its trainer, with undo, checkpoints and autosave around it."""
 
 import math
-import random
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from nero.arena.chassis import Build
 from nero.arena.level import Level
-from nero.arena.rulebook import usual_arena
 from nero.arena.team import Team
 from nero.errors import NeroError
-from nero.evolution.settings import PRESETS, Settings
 from nero.files.autosave import Autosave
-from nero.scoring.rivals import SELF, missing_rivals, partners_of, rival_names, stand_in
+from nero.scoring.rivals import SELF, rival_names
 from nero.training.checkpoints import Checkpoint, Checkpoints
 from nero.training.history import describe_edit
 from nero.training.plan import PlanRun
 from nero.training.runlog import keep_log
 from nero.training.scouting import Scout
-from nero.training.trainer import MAX_ROBOTS, USUAL_ROBOTS, Snapshot, Trainer
+from nero.training.trainer import Snapshot, Trainer
 from nero.ui.app import App
 from nero.ui.kit.words import clock_text
 from nero.ui.pool import close_pool, open_pool
+from nero.ui.training.best_squad import BestSquad
 from nero.ui.training.text_buffer import TextBuffer
 
-FIRST_LEVEL = "seek"
 UNDO_DEPTH = 100
 AUTOSAVE_INTERVAL = 15.0  # Real seconds.
-
-_ADJECTIVES = ("Night", "Iron", "Swift", "Copper", "Storm", "Quiet", "Amber", "Rusty")
-_ANIMALS = ("Owls", "Foxes", "Beetles", "Otters", "Hornets", "Badgers", "Moths", "Wolves")
 
 
 class Step(NamedTuple):
@@ -53,6 +46,7 @@ class Session:
         self.unsaved = False
         self.saved_at: float | None = None  # In the app's time, if this sitting has saved under `name`.
         self.autosave = Autosave(app.library)
+        self.best_squad = BestSquad(app, self.checkpoints)
         self._autosaved_at = app.time
         self._autosave_stale = False
         self._gesture: object = None
@@ -215,7 +209,8 @@ class Session:
         self.app.toast(f"{verb}: {text}")
 
     def save(self, name: str, overwrite: bool) -> None:
-        self.app.library.save_team(self.trainer.team(name), overwrite)
+        self.app.library.save_team(team := self.trainer.team(name), overwrite)
+        self.best_squad.saved(team)
         self.name, self.saved_at = name, self.app.time
         self.forget_changes()
 
@@ -228,53 +223,14 @@ class Session:
         if self._autosave_stale and (at_once or self.app.time >= self._autosaved_at + AUTOSAVE_INTERVAL):
             self.autosave.write(self.team())
             self._autosaved_at, self._autosave_stale = self.app.time, False
+        self.best_squad.keep_safe(self.name)
 
     def close(self) -> None:
         self.stop_scouting()
         self._drop_plan()
         self.keep_safe(at_once=True)
         self.autosave.close()
+        self.best_squad.close(self.team())
         if self.trainer.history.samples:
             with suppress(NeroError):  # A full disk must not stop the player leaving.
                 keep_log(self.trainer.history, self.app.library, self.name)
-
-
-def start_session(
-    app: App,
-    team: Team | None,
-    level: Level | None,
-    seed: int | None = None,
-    settings: Settings = PRESETS["default"],
-    robots: int = USUAL_ROBOTS,
-    partners: Mapping[str, Team] | None = None,
-    build: Build | None = None,
-) -> Session:
-    """With no level, a team returns to its last drill. A large team gets a robot for each brain."""
-    seed = random.randrange(2**31) if seed is None else seed
-    if team:
-        robots = min(max(robots, len(team.brains) - settings.spare_brains), MAX_ROBOTS)
-    level = level or _last_drill(app, team)
-    sparring, nobody = dict(partners or {}), stand_in(level.rules)
-    known = partners_of(team or nobody) | sparring
-    # They were deleted, or the team is a stranger's. It must still open, with its drill whole.
-    sparring |= dict.fromkeys(missing_rivals(level, app.library, known), nobody)
-    trainer = Trainer(
-        level,
-        team,
-        seed=seed,
-        robots=robots,
-        settings=settings,
-        library=app.library,
-        sparring=sparring,
-        chassis=build.chassis if build else None,
-        manoeuvres=build.manoeuvres if build else None,
-    )
-    fresh_name = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
-    return Session(app, trainer, team.name if team else app.library.free_team_name(fresh_name))
-
-
-def _last_drill(app: App, team: Team | None) -> Level:
-    if team is None or team.level is None:
-        first = app.library.level(FIRST_LEVEL)
-        return app.library.level(usual_arena([team.rules])) if team and team.rules != first.rules else first
-    return team.level

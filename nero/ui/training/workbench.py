@@ -2,6 +2,7 @@
 
 import dataclasses
 import secrets
+from functools import partial
 from itertools import islice
 
 from nero.arena.chassis import Build
@@ -9,6 +10,7 @@ from nero.arena.level import Level
 from nero.arena.team import Team
 from nero.battle.debrief import Debrief
 from nero.battle.report import Series
+from nero.battle.squad import Platoon
 from nero.evolution.settings import Settings
 from nero.files.preferences import Role
 from nero.training.sparring.terms import by_name
@@ -26,7 +28,8 @@ from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
 from nero.ui.training.keeping import LeaveDialog, save_team
 from nero.ui.training.scouting import ScoutDialog
-from nero.ui.training.session import Session, start_session
+from nero.ui.training.session import Session
+from nero.ui.training.starting import start_session
 
 _BEST_SOUGHT = 50  # Robots that Inspect the best compares, since each report judges the whole team.
 
@@ -45,6 +48,7 @@ class Workbench(Screen):
         self.editor, self.clock = Editor(session, self.view), TickClock(self._run)
         self.driving: Driving | None = None
         self.defeat: tuple[Series, Role] | None = None  # The battle that the team was last drilled for.
+        self._platoon: Platoon | None = None  # Its part in that battle, if it was not the whole squad.
 
     def _run(self, ticks: int) -> None:
         planned = self.session.plan
@@ -63,7 +67,9 @@ class Workbench(Screen):
             ),
         ]
 
-    def take_drill(self, series: Series, role: Role, debrief: Debrief) -> None:
+    def take_drill(
+        self, series: Series, role: Role, debrief: Debrief, platoon: Platoon | None = None
+    ) -> None:
         """Come back from a battle to the drill that its debrief suggests, and scout for the rematch."""
         session, ((name, opponent),) = self.session, by_name(series.teams[1:]).items()
         session.trainer.sparring[name] = opponent
@@ -72,15 +78,17 @@ class Workbench(Screen):
         while self.app.top and self.app.top is not self:
             self.app.top.close()
         self.editor.select()
-        self.defeat, self.clock.paused = (series, role), False
+        self.defeat, self._platoon, self.clock.paused = (series, role), platoon, False
         self.app.toast(f"The team now learns to {debrief.cause.lesson}. The chart shows its chances.")
 
     def rematch(self) -> None:
         assert self.defeat is not None
         old, role = self.defeat
-        team = dataclasses.replace(self.session.team(), deployment=old.teams[0].deployment)
+        team, squad = self.session.team(), old.teams[0]
+        team = self._platoon.relieved(squad, team) if self._platoon else team
+        team = dataclasses.replace(team, deployment=squad.deployment)
         series = Series((team, old.teams[1]), old.level, old.rounds, secrets.randbelow(1_000_000))
-        self.app.push(BattleScreen(self.app, series, role, self.take_drill))
+        self.app.push(BattleScreen(self.app, series, role, partial(self.take_drill, platoon=self._platoon)))
 
     def spar(self, spells: Spells, battles: int) -> None:
         """The drill waits afterwards, or it would at once breed away what sparring has taught."""
