@@ -33,7 +33,7 @@ from nero.files.teams import encode_team
 from nero.training.plan import Plan, PlanRun, Stage
 from nero.workers import map_jobs
 
-DRILLS = ("seek", "range", "rover", "wall", "dodge", "chase", "mazes")
+DRILLS = ("seek", "range", "rover", "wall", "dodge", "chase", "mazes", "signal", "fetch", "peek")
 SECONDS = (2, 10, 30, 60, 120, 300, 900)
 
 
@@ -42,7 +42,7 @@ def train(job: tuple[Plan, Team | None]) -> Team:
 
 
 def honest_plan(seed: int) -> Plan:
-    """Most are one drill, which is what makes teams converge. Some have advice, a recording or a method."""
+    """Most are one drill, which is what makes teams converge. Some have other training."""
     chance = random.Random(seed)
     stage, settings = Stage(chance.choice(SECONDS), chance.choice(DRILLS)), {}
     match seed % 10:
@@ -52,6 +52,9 @@ def honest_plan(seed: int) -> Plan:
             stage = Stage(chance.choice(SECONDS[1:4]), "seek", recordings="circle")
         case 2:
             stage, settings = Stage(60, "seek"), {"method": chance.choice(("neat", "esp", "pareto"))}
+        case 3:
+            sparring = Stage(battles=chance.choice((20, 60)), against=("chargers",))
+            return Plan((Stage(30, "range"), sparring), f"Team {seed}", seed=seed)
     return Plan((stage,), f"Team {seed}", seed=seed, settings=settings)
 
 

@@ -18,7 +18,7 @@ from nero.arena.provenance import fingerprint
 from nero.arena.rulebook import rules_named
 from nero.arena.team import Team
 from nero.classroom.audit import history_gaps
-from nero.evolution.genome import FIRST_ADVICE, FIRST_OUTPUT, Genome
+from nero.evolution.genome import FIRST_OUTPUT, FIRST_TRIGGER, Genome
 from nero.evolution.patterns import Bank, Output, wiring_of
 from nero.files.library import Library
 from nero.files.shipped import data_folder
@@ -135,9 +135,12 @@ def kinship_bits(team: Profile, other: Profile) -> Floats:
 
 
 def _coordinates(brain: Genome, rules_name: str) -> Floats:
-    """Its weights as numbers that vary independently, less those of advice, which anybody can type."""
+    """Its weights as numbers that vary independently, less those of advice and of modules.
+
+    Advice that anybody can type, and the circuit of a module, have the same weights in every team.
+    """
     basis, outputs = _basis(rules_name), len(rules_named(rules_name).output_names)
-    genes = brain[np.maximum(brain["source"], brain["target"]) < FIRST_ADVICE]
+    genes = brain[np.maximum(brain["source"], brain["target"]) < FIRST_TRIGGER]
     source, output = genes["source"].astype(np.int64), genes["target"].astype(np.int64) - FIRST_OUTPUT
     direct = (source < FIRST_OUTPUT) & (output < outputs)
     weights = np.zeros((outputs, len(basis)))

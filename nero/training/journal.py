@@ -162,7 +162,7 @@ def read_journals(runs: Iterable[Run]) -> Iterator[list[Step]]:
         except (zlib.error, ValueError, msgspec.DecodeError, RecursionError):
             fits, steps = True, []
         if not fits or not (run.journal or run.picks):
-            raise ValueError("it had too many changes for its journal")
+            raise ValueError("no whole journal of it was kept")
         if not (run.picks or _is_whole(steps)):
             raise ValueError("its journal is damaged, or from another version")
         yield [] if run.picks else steps

@@ -22,7 +22,7 @@ def disguised(team, change=lambda weights: weights):
 
 
 def test_teams_that_learn_the_same_thing_apart_are_not_alike():
-    stages = [Stage(seconds, "seek") for seconds in (2, 20, 90)] + [Stage(20, "range")]
+    stages = [Stage(seconds, "seek") for seconds in (2, 20, 90)] + [Stage(20, "range"), Stage(200, "signal")]
     stages += [Stage(5, "seek", advice="approach"), Stage(5, "seek", recordings="circle")]
     profiles = [Profile(trained(stage, seed)) for seed, stage in enumerate(stages * 3)]
     profiles += dict(built_in_profiles(Library())).values()

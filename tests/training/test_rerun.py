@@ -103,7 +103,7 @@ def test_what_cannot_be_run_again_says_why(random_team):
         (trained(1, random_team()), 'began from "Random"'),
         (edited(team, journal=b"rubbish"), "damaged"),
         (edited(team, journal=endless), "24 hours"),
-        (edited(team, journal=zlib.compress(bytes(70 * 2**20))), "too many"),
+        (edited(team, journal=zlib.compress(bytes(70 * 2**20))), "no whole journal"),
         (sparred, 'against "Mine"'),
     ):
         assert verdict(unchecked).outcome == "unchecked" and words in verdict(unchecked).text
