@@ -25,13 +25,14 @@ from nero.files.shipped import data_folder
 from nero.files.teams import team_in
 from nero.jit import Floats, Ints
 
-KIN_BITS = 25  # Strangers stay well below: see benchmarks/classroom.py.
+KIN_BITS = 30  # Strangers stay well below: see benchmarks/classroom.py.
 IMITATORS_KIN_BITS = 130  # Imitating the same recording does pull every weight to the same place.
 MOST_COMPARED = 100  # Of a team's first brains, which include all that fight or sit an exam.
 
 _TOLERANCES = (0.005, 0.02, 0.08, 0.3)  # How far a copy's weights may have drifted. The best fit counts.
 _REDRAWN = 0.2  # Chance that a copy's weight has nothing to do with the original's.
-_MOST_SCALED = 1.25
+_MOST_SCALED = 1.25  # A copy may have all its weights multiplied by up to this.
+_SCALING_BITS = 20  # What assuming so costs, since it makes any two brains of one pattern agree.
 _WORTH_A_LOOK = 0.85  # Cosine. Brains that point further apart are not compared.
 _BUCKETS = 61  # Links of hidden neurons are summed into so many numbers.
 
@@ -130,7 +131,8 @@ def kinship_bits(team: Profile, other: Profile) -> Floats:
     close = np.array(_TOLERANCES, np.float32)[:, None, None, None]
     gaps, wide = (own - theirs) ** 2, np.maximum(np.abs(own), np.abs(theirs)) + close
     odds = close * (wide**2 + gaps) / (wide * (close**2 + gaps))  # Of two Cauchy densities.
-    bits[near] = np.log2((1 - _REDRAWN) * odds + _REDRAWN).sum(axis=-1).max(axis=(0, 1))
+    as_is, scaled = np.log2((1 - _REDRAWN) * odds + _REDRAWN).sum(axis=-1).max(axis=0)
+    bits[near] = np.maximum(as_is, scaled - _SCALING_BITS)
     return bits
 
 
