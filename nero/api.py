@@ -6,29 +6,26 @@ NeroError.
 
 import dataclasses
 import functools
-import math
 import numbers
 import os
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias
 
-import msgspec
 from msgspec.structs import asdict, replace
 
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.level import Level, Rewards
 from nero.arena.rulebook import usual_arena
 from nero.arena.team import MAX_BRAINS, Team
+from nero.arguments import checked, genomes, plain, reference, several, whole_number, worker_count
 from nero.battle.match import MAX_ROUNDS, SeriesResult, play_series
 from nero.errors import NeroError, blaming
-from nero.evolution.genome import Genome, make_genome
 from nero.files.disk import is_file
 from nero.files.home import home_folder
 from nero.files.library import Library
 from nero.files.schema import conform, convert, fold
-from nero.files.team_schema import Links
 from nero.files.teams import encode_team, write_team
 from nero.scoring import exam
 from nero.scoring.exam import ExamResult
@@ -51,23 +48,22 @@ PathLike: TypeAlias = str | os.PathLike[str]
 LevelLike: TypeAlias = Level | PathLike
 TeamLike: TypeAlias = Team | PathLike
 SettingChanges: TypeAlias = Mapping[str, bool | int | float | str]
-Document = TypeVar("Document", Level, Plan)
 
 
 def load_level(level: LevelLike) -> Level:
-    return _checked(level) if isinstance(level, Level) else _library().level(_reference(level, "level"))
+    return checked(level) if isinstance(level, Level) else _library().level(reference(level, "level"))
 
 
 def load_team(team: TeamLike) -> Team:
     if not isinstance(team, Team):
-        return _library().team(_reference(team, "team"))
+        return _library().team(reference(team, "team"))
     # One that was made in Python has not met the limits of a file's, on which the kernels rely.
     source = f'The team "{team.name}"'
     with blaming(source):
-        brains, milestones = _genomes(team.brains, "brain"), _genomes(team.milestones, "milestone")
-        sparring = {name: _genomes(rivals, "rival") for name, rivals in team.sparring.items()}
+        brains, milestones = genomes(team.brains, "brain"), genomes(team.milestones, "milestone")
+        sparring = {name: genomes(rivals, "rival") for name, rivals in team.sparring.items()}
         whole_number("the number of brains", len(brains), 1, MAX_BRAINS)
-        seconds = convert(_plain(team.trained_seconds), float)
+        seconds = convert(plain(team.trained_seconds), float)
     level = None if team.level is None else load_level(team.level)
     team = dataclasses.replace(
         team, brains=brains, milestones=milestones, trained_seconds=seconds, level=level, sparring=sparring
@@ -107,7 +103,7 @@ class Training:
     ) -> None:
         """Start from `team`, or from random brains. `settings` changes those of the preset by name."""
         with blaming("Training"):
-            changes = _plain(dict(settings or {})) | ({"method": method} if method else {})
+            changes = plain(dict(settings or {})) | ({"method": method} if method else {})
             chosen = change_settings(preset_named(preset), changes)
             check_read(changes, chosen.method)
         # The engine itself, for its history, its reports on single brains and the player's tools.
@@ -139,7 +135,7 @@ class Training:
     def set_rewards(self, **sliders: float | str) -> None:
         """Move the named sliders, such as `hit_target=1` or `avoid_fire_when="hurt"`. The others stay."""
         with blaming("Rewards"):
-            changes = {fold(name): _plain(value) for name, value in sliders.items()}
+            changes = {fold(name): plain(value) for name, value in sliders.items()}
             rewards = conform(asdict(self.level.rewards) | changes, Rewards)
         self.trainer.edit(replace(self.level, rewards=rewards))
 
@@ -158,14 +154,14 @@ class Training:
         scheduler: str | None = None,
     ) -> None:
         """Evolve on real battles. "self" is the team's earlier selves, and `rewards` shape the style."""
-        refs = _several(against)
+        refs = several(against)
         opponents = by_name(load_team(ref) for ref in refs if ref != SELF)
-        levels = [load_level(arena) for arena in _several(arenas) or [usual_arena([self.level.rules])]]
+        levels = [load_level(arena) for arena in several(arenas) or [usual_arena([self.level.rules])]]
         with blaming("Sparring"):
             names, sliders = [*opponents, *[SELF] * (SELF in refs)], dict(rewards or {})
-            terms = conform(_plain({"against": names, "arenas": levels, "rewards": sliders}), Terms)
+            terms = conform(plain({"against": names, "arenas": levels, "rewards": sliders}), Terms)
         battles = whole_number("battles", battles, 1, MAX_BATTLES)
-        with Pool(_workers(workers), scheduler) as pool:
+        with Pool(worker_count(workers), scheduler) as pool:
             sparring = self.trainer.begin_sparring(terms, opponents)
             try:
                 while sparring.advance(pool, battles):
@@ -183,18 +179,18 @@ def run_plan(
 ) -> Team:
     """Train by a plan's stages. `seed` and `name` take the place of its own. `workers` do its sparring."""
     if isinstance(plan, Plan):
-        plan = _checked(plan)
+        plan = checked(plan)
         with blaming(f'The plan "{plan.name}"'):
             check_read(plan.settings, plan.all_settings().method)
     else:
-        plan = read_plan(_reference(plan, "plan"))
+        plan = read_plan(reference(plan, "plan"))
     if plan.migration_note:
         warnings.warn(plan.migration_note, stacklevel=2)
     seed = plan.seed if seed is None else whole_number("seed", seed)
     if names_garrison(plan.stages[0].level, _library()):
         team = GarrisonRun(replace(plan, seed=seed), load_team(plan.team) if plan.team else None).finish()
     else:
-        with Pool(_workers(workers)) as pool:
+        with Pool(worker_count(workers)) as pool:
             team = PlanRun(plan, seed=seed, pool=pool).finish()
     return team if name is None else dataclasses.replace(team, name=name)
 
@@ -215,26 +211,10 @@ def fight(
 ) -> SeriesResult:
     """Battles between two teams, which swap sides every round. `workers=None` uses every core."""
     rounds, seed = whole_number("rounds", rounds, 1, MAX_ROUNDS), whole_number("seed", seed)
-    workers = _workers(workers)
+    workers = worker_count(workers)
     teams = load_team(first), load_team(second)
     arena = load_level(usual_arena([team.rules for team in teams]) if level is None else level)
     return play_series(teams, arena, rounds, seed, workers=workers)
-
-
-def whole_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> int:
-    """As Python's own kind, since numpy's would overflow in the arithmetic of seeds."""
-    if isinstance(value, numbers.Integral) and least <= int(value) <= most:
-        return int(value)
-    limits = f" from {least:,} to {most:,}" if math.isfinite(most) else ""
-    raise NeroError(f"{name} must be a whole number{limits}, not {value!r}.")
-
-
-def _workers(workers: object) -> int | None:
-    return None if workers is None else whole_number("workers", workers, 1)
-
-
-def _several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _library() -> Library:
@@ -242,31 +222,3 @@ def _library() -> Library:
 
 
 _library_at = functools.cache(Library)  # To find a name again, it reads only the files that changed.
-
-
-def _reference(value: object, kind: str) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise NeroError(f"Give a {kind}, or its path or name, not a {type(value).__name__}.")
-    return os.fspath(value)
-
-
-def _checked(document: Document) -> Document:
-    """One that was made in Python has not met the limits of a file's, on which the kernels rely."""
-    with blaming(f'The {type(document).__name__.lower()} "{document.name}"'):
-        return conform(_plain(document), type(document))
-
-
-def _genomes(brains: object, kind: str) -> tuple[Genome, ...]:
-    """Each is an array of genes, or a list of links as in a team file."""
-    genomes = []
-    for number, links in enumerate(convert(_plain(brains), list[Any]), 1):
-        with blaming(f"{kind} {number} is not a list of links [source, target, weight, recurrent, enabled]"):
-            genomes.append(make_genome(convert(links, Links)))
-    return tuple(genomes)
-
-
-def _plain(value: object) -> Any:
-    """Scripts hand in numpy's numbers and arrays, and paths."""
-    return msgspec.to_builtins(
-        value, enc_hook=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd)
-    )

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nero.api import LevelLike, TeamLike, load_level, load_team, whole_number
+from nero.api import LevelLike, TeamLike, load_level, load_team
 from nero.arena.chassis import USUAL_CHASSIS, Build
 from nero.arena.state import HUMAN
 from nero.arena.team import MAX_BRAINS
+from nero.arguments import whole_number
 from nero.env.episodes import BattleEpisode, DrillEpisode
 from nero.errors import NeroError
 from nero.files.schema import fold
