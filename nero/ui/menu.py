@@ -23,7 +23,7 @@ from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, Command
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
-from nero.ui.kit.widgets import Action, Label, Panel, Paragraph
+from nero.ui.kit.widgets import Action, Heading, Label, Panel, Paragraph
 from nero.ui.lan.lobby import LobbyScreen
 from nero.ui.pickers import pick_team
 from nero.ui.replay.screen import ReplayScreen, pick_replay
@@ -31,9 +31,10 @@ from nero.ui.settings import settings_command
 from nero.ui.tournament.setup import TournamentScreen
 from nero.ui.training.screen import TrainingScreen, battle_setup
 
+_TITLE_HEIGHT, _GROUP_GAP = 136, 28
 
-def _commands(app: App) -> list[Command]:
-    """Enter chooses the first."""
+
+def _groups(app: App) -> dict[str, list[Command]]:
 
     def opener(screen: Callable[[App], Screen]) -> Action:
         return lambda: app.push(screen(app))
@@ -41,28 +42,35 @@ def _commands(app: App) -> list[Command]:
     def train_saved() -> None:
         pick_team(app, lambda team: app.push(TrainingScreen(app, team)))
 
-    return [
-        (
-            "Campaign",
-            "Missions that teach the game, one idea at a time. Start here.",
-            partial(open_campaign, app),
-        ),
-        (
-            "Train a new team",
-            "Fifty robots with random brains start learning at once.",
-            opener(TrainingScreen),
-        ),
-        ("Train a saved team", "Load a team and teach it more.", train_saved),
-        ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(battle_setup)),
-        ("Garrison", "Five robots with one brain guard three towns from raiders.", opener(GarrisonScreen)),
-        ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
-        ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
-        ("Class", "Work on an assignment, or give one out and mark it.", opener(ClassScreen)),
-        ("Replays", "Watch the battles that you have saved.", partial(pick_replay, app)),
-        ("Barracks", "Your teams, their skills and their files.", opener(BarracksScreen)),
-        settings_command(app),
-        ("Quit", "Close the game.", app.quit),
-    ]
+    return {
+        "Train": [
+            (
+                "Train a new team",
+                "Fifty robots with random brains start learning at once.",
+                opener(TrainingScreen),
+            ),
+            ("Train a saved team", "Load a team and teach it more.", train_saved),
+        ],
+        "Play": [
+            ("Battle", "Pick two squads and an arena, and watch or join the fight.", opener(battle_setup)),
+            ("Network battle", "Host or join a battle with another computer.", opener(LobbyScreen)),
+            ("Tournament", "Fight many teams against each other, and rank them.", opener(TournamentScreen)),
+            (
+                "Garrison",
+                "Five robots with one brain guard three towns from raiders.",
+                opener(GarrisonScreen),
+            ),
+        ],
+        "Your work": [
+            ("Barracks", "Your teams, their skills and their files.", opener(BarracksScreen)),
+            (
+                "Replays",
+                "Watch your recent battles, and those that you have saved.",
+                partial(pick_replay, app),
+            ),
+            ("Class", "Work on an assignment, or give one out and mark it.", opener(ClassScreen)),
+        ],
+    }
 
 
 def prepare(app: App) -> None:
@@ -83,26 +91,28 @@ class MainMenu(Screen):
         self.backdrop = Backdrop(app.library)
 
     def build(self, area: Box) -> None:
-        column = Panel(self, area.cut_left(360, 0), radius=0).box.inset(40, 20)
+        column = Panel(self, area.cut_left(380, 0), radius=0).box.inset(32, 16)
         self._viewport = area.inset(theme.GAP).pixels(self.app.scale)
         Label(self, column.cut_bottom(20), "F1 lists the keys of any screen.", theme.FAINT, size=12)
-        commands = _commands(self.app)
-        step = min(50, (column.h - 150) // len(commands))
-        column = column.middle(column.w, 150 + step * len(commands))
-        Label(self, column.cut_top(76, 0), "NERO", theme.ACCENT, size=64, bold=True)
+        groups = _groups(self.app)
+        rows = 2 + sum(-(-len(commands) // 2) for commands in groups.values())
+        fixed = _TITLE_HEIGHT + _GROUP_GAP * (len(groups) + 1)
+        step = min(48, (column.h - fixed) // rows)
+        column = column.middle(column.w, fixed + step * rows)
+        title = column.cut_top(_TITLE_HEIGHT, 0)
+        Label(self, title.cut_top(76, 0), "NERO", theme.ACCENT, size=64, bold=True)
         pitch = "Evolve the brains of a robot team while you watch, then send it into battle."
-        Paragraph(self, column.cut_top(66), pitch, size=14)
-        for index, (text, tip, action) in enumerate(commands):
-            Button(
-                self,
-                column.cut_top(step - theme.GAP),
-                text,
-                action,
-                tip,
-                style="plain" if index else "primary",
-                key="" if index else "Enter",
-                size=15,
-            )
+        Paragraph(self, title, pitch, size=14)
+        tip = "Missions that teach the game, one idea at a time. Start here."
+        campaign, first = partial(open_campaign, self.app), column.cut_top(step - theme.GAP)
+        Button(self, first, "Campaign", campaign, tip, style="primary", key="Enter", size=15)
+        last: list[Command] = [settings_command(self.app), ("Quit", "Close the game.", self.app.quit)]
+        for heading, commands in (groups | {"": last}).items():
+            Heading(self, column.cut_top(_GROUP_GAP, 0).cut_bottom(22), heading)
+            for pair in (commands[start : start + 2] for start in range(0, len(commands), 2)):
+                cells = column.cut_top(step - theme.GAP).columns(len(pair))
+                for cell, (text, tip, action) in zip(cells, pair, strict=True):
+                    Button(self, cell, text, action, tip, size=14)
 
     @property
     def animated(self) -> bool:
