@@ -23,7 +23,7 @@ from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.painter import Painter, Place
 
-_INPUT_NAMES_WIDTH, _LETTER_WIDTH = 78, 5.5
+_INPUT_NAMES_WIDTH = 78
 _NAME_HEIGHT, _PART_HEIGHT = 12, 17
 _MAX_LINKS_DRAWN = 160  # The strongest. More would be a blur.
 _FULL_SIGNAL = 2.5
@@ -32,7 +32,7 @@ _FULL_SIGNAL = 2.5
 class NetworkDiagram:
     """Of a brain with several parts, it lists those, and draws the links of the one that is in charge."""
 
-    def __init__(self, genome: Genome, rules: Rules, box: Box) -> None:
+    def __init__(self, genome: Genome, rules: Rules, box: Box, painter: Painter) -> None:
         self.genome, self._rules, self._box = genome, rules, Box(box)
         self._links: list[tuple[int, int, float, bool]] = genome[genome["enabled"]][
             ["source", "target", "weight", "recurrent"]
@@ -40,7 +40,8 @@ class NetworkDiagram:
         self._parts = part_names(genome, rules) if len(modes_of(genome)) > 1 else {}
         self._part_rows = {mode: self._box.cut_top(_PART_HEIGHT, 2) for mode in self._parts}
         self._left = box.x + _INPUT_NAMES_WIDTH
-        self._right = box.right - 15 - round(_LETTER_WIDTH * max(map(len, rules.output_names)))
+        self._output_labels = [name.replace("_", " ").capitalize() for name in rules.output_names]
+        self._right = box.right - 13 - max(painter.text_width(label, 11) for label in self._output_labels)
         self.places: dict[int, Place] = {}
         self._sensor_rows: list[tuple[str, float]] = []
         self._place_inputs()
@@ -141,6 +142,6 @@ class NetworkDiagram:
                 painter.dot(place, radius - 0.5, colour)
         for label, y in self._sensor_rows:
             painter.text(Box(self._box.x, y - 7, _INPUT_NAMES_WIDTH - 5, 14), label, theme.MUTED, 11)
-        for node, name in enumerate(self._rules.output_names, FIRST_OUTPUT):
+        for node, label in enumerate(self._output_labels, FIRST_OUTPUT):
             box = Box(self._right + 11, places[node][1] - 7, self._box.right - self._right - 11, 14)
-            painter.text(box, name.replace("_", " ").capitalize(), theme.MUTED, 11)
+            painter.text(box, label, theme.MUTED, 11)

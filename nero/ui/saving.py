@@ -5,8 +5,11 @@ from pathlib import Path
 
 from nero.files.library import NameTaken
 from nero.ui.app import App
-from nero.ui.kit.dialogs import AskText, Confirm
+from nero.ui.kit.box import Box
+from nero.ui.kit.buttons import Button
+from nero.ui.kit.dialogs import AskText, Confirm, Dialog
 from nero.ui.kit.file_dialog import PickFile
+from nero.ui.kit.widgets import Action
 
 
 def ask_and_save(app: App, what: str, name: str, save: Callable[[str, bool], object], text: str = "") -> None:
@@ -36,3 +39,20 @@ def ask_and_write(app: App, title: str, name: str, suffix: str, write: Callable[
         app.in_background(lambda: write(path), lambda _: app.toast(f"Saved {path}"))
 
     app.push(PickFile(app, title, (suffix,), use, save_as=name + suffix))
+
+
+class LeaveDialog(Dialog):
+    """The question before unsaved training is left. `save` and `give_up` each go on afterwards."""
+
+    def __init__(self, app: App, team: str, save: Action, give_up: Action, note: str = "") -> None:
+        super().__init__(
+            app, "Save the team first?", f"{team} has training that is not saved. {note}".strip()
+        )
+        self._save, self._give_up = save, give_up
+
+    def build(self, area: Box) -> None:
+        self.frame(440, 0)
+        self.button("Save", lambda: self.finish(self._save), "Save the team, then go on.", "primary")
+        self.cancel_button()
+        tip = "Go on, and lose this training."
+        Button(self, self.footer.cut_left(110), "Don't save", lambda: self.finish(self._give_up), tip)

@@ -109,7 +109,7 @@ ROUTES = [
     (*TRAINING, "Preferred distances and more…"),
     (*TRAINING, "Preferred distances and more…", "Conditions…"),
     (*TRAINING, "Menu", "Evolution…"),
-    (*TRAINING, "Standard chassis…"),
+    (*TRAINING, "Chassis: standard…"),
     (*TRAINING, "Menu", "Export log…"),
     (*TRAINING, "Menu", "Watch a plan…", "Watch"),
     (*TRAINING, press("Esc")),

@@ -9,6 +9,7 @@ from nero.battle.report import Series
 from nero.ui.battle.result import ResultDialog
 from nero.ui.battle.screen import BattleScreen
 from nero.ui.battle.setup import BattleSetupScreen
+from nero.ui.field import art
 from nero.ui.kit import theme
 from nero.ui.menu import MainMenu
 from nero.ui.replay.shelf import replay_rows
@@ -214,5 +215,13 @@ def test_the_ring_and_its_countdown_are_drawn(driver, random_team):
         field = driver.app.surface.subsurface(battle.display.view.camera.viewport)
         return pygame.mask.from_threshold(field, colour, (9, 9, 9)).count()
 
+    def flag_in_the_middle():
+        middle = pygame.Rect(0, 0, 120, 120).move_to(center=battle.display.view.camera.to_screen((80, 60)))
+        return (
+            pygame.mask.from_threshold(driver.app.surface.subsurface(middle), art.FLAG, (9, 9, 9)).count() > 0
+        )
+
     assert pixels(theme.WARNING, 1) < 20 < 200 < pixels(theme.WARNING, 90)
+    assert not flag_in_the_middle()
     assert pixels(theme.BAD, 0) < 20 < 1000 < pixels(theme.BAD, 400)
+    assert flag_in_the_middle()

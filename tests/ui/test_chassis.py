@@ -1,13 +1,17 @@
 import pytest
 
 from nero.arena.chassis import Build
+from nero.arena.manoeuvres import MANOEUVRES
+from nero.arena.rulebook import rules_for
 from nero.battle.squad import pick_squad
 from nero.ui.battle.line_up import LineUp
 from nero.ui.battle.setup import BattleSetupScreen
+from nero.ui.kit.box import Box
+from nero.ui.network import NetworkDiagram
 
 
 def test_a_new_team_gets_its_chassis_and_actions_and_fights_in_them(driver, training):
-    driver.follow(("Standard chassis…", "Scout", "Manoeuvres", "Start"))
+    driver.follow(("Chassis: standard…", "Scout", "Manoeuvres", "Start"))
     assert training.session.trainer.build == Build("scout", True)
     assert not driver.find("Advise").is_enabled
     driver.follow(("Menu", "New team"))
@@ -46,3 +50,12 @@ def test_each_player_deploys_only_their_own_platoons_and_blue_is_remembered(driv
     assert again.pickers[0].team.deployment == setup.pickers[0].team.deployment
     driver.click(driver.find("Map", LineUp).box.center, times=2)
     assert not again.pickers[0].team.deployment
+
+
+def test_the_diagram_has_room_for_the_name_of_every_manoeuvre(driver, random_team, monkeypatch):
+    painter, rooms = driver.app.painter, {}
+    monkeypatch.setattr(painter, "text", lambda box, text, *_: rooms.update({text: box.w}))
+    rules = rules_for("nero", Build(manoeuvres=True))
+    NetworkDiagram(random_team().brains[0], rules, Box(0, 0, 204, 300), painter).draw(painter, {})
+    for manoeuvre in MANOEUVRES:
+        assert painter.text_width(manoeuvre.label, 11) <= rooms[manoeuvre.label]

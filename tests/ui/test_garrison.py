@@ -1,3 +1,4 @@
+from nero.files.autosave import abandoned
 from nero.garrison.board import CELLS
 from nero.training.rerun import Rerun
 from nero.ui.barracks import BarracksScreen
@@ -71,3 +72,13 @@ def test_the_barracks_rename_delete_and_open_a_garrison_team(driver):
 def test_checking_a_garrison_team_says_why_it_cannot(driver):
     verdict = Rerun(driver.app.library.team("legion"), driver.app.library).finish()
     assert verdict == ("unchecked", "It cannot be trained again: training in Garrison keeps no journal.")
+
+
+def test_unsaved_training_can_be_saved_on_the_way_out(driver):
+    screen = driver.open(GarrisonScreen(driver.app))
+    driver.frames(2)
+    driver.press("Esc")
+    driver.follow(("Save", "Save"))
+    assert screen not in driver.app.screens
+    assert [entry.name for entry in driver.app.library.garrisons()] == ["Guards", "legion"]
+    assert not abandoned(driver.app.library)

@@ -69,7 +69,7 @@ def build_inspector(screen: Screen, box: Box, match: Match, robot: int, team: in
         Label(screen, row, value, bold=True, align="right")
     inner.cut_top(0)
     Heading(screen, inner.cut_top(18, 2), "Brain, live", "Green links excite and red ones inhibit.")
-    diagram = NetworkDiagram(genome, rules, Box((0, 0), inner.size))
+    diagram = NetworkDiagram(genome, rules, Box((0, 0), inner.size), screen.app.painter)
 
     def draw(painter: Painter, _: Box) -> None:
         diagram.draw(painter, world.activity(robot))

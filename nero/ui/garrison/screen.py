@@ -14,7 +14,7 @@ from nero.ui.garrison.sitting import TICKS_PER_TURN, Sitting
 from nero.ui.kit import theme
 from nero.ui.kit.box import Box
 from nero.ui.kit.buttons import Button, button_row, choices
-from nero.ui.kit.dialogs import Confirm, Message
+from nero.ui.kit.dialogs import Message
 from nero.ui.kit.painter import Painter
 from nero.ui.kit.screen import Screen
 from nero.ui.kit.speed import SPEED_BAR_WIDTH, TickClock, speed_bar
@@ -22,7 +22,7 @@ from nero.ui.kit.title_bar import title_bar
 from nero.ui.kit.widgets import Action, Canvas, Heading, Label, Panel, Paragraph
 from nero.ui.kit.words import clock_text
 from nero.ui.pickers import entry_row, pick_or_browse
-from nero.ui.saving import ask_and_save
+from nero.ui.saving import LeaveDialog, ask_and_save
 
 _RULES = (
     f"Five robots share one brain. A raider comes every turn. Each takes {COUNTRY_PILLAGE} a turn in open "
@@ -177,8 +177,7 @@ class GarrisonScreen(Screen):
             then()
 
         if self.sitting.unsaved:
-            text = f"{self.sitting.name} has training that is not saved."
-            self.app.push(Confirm(self.app, "Lose this training?", text, "Don't save", go_on, danger=True))
+            self.app.push(LeaveDialog(self.app, self.sitting.name, lambda: self._save(then), go_on))
         else:
             then()
 
@@ -191,8 +190,13 @@ class GarrisonScreen(Screen):
         rows = [entry_row(entry, f"{clock_text(entry.trained_seconds)} trained") for entry in entries]
         pick_or_browse(self.app, "Load a Garrison team", "", rows, (".json",), use)
 
-    def _save(self) -> None:
-        ask_and_save(self.app, "team", self.sitting.name, self.sitting.save)
+    def _save(self, then: Action = lambda: None) -> None:
+        def save(name: str, overwrite: bool) -> None:
+            self.sitting.save(name, overwrite)
+            self.app.toast(f"Saved the team {name}")
+            then()
+
+        ask_and_save(self.app, "team", self.sitting.name, save)
 
     def _examine(self) -> None:
         team = self.sitting.trainer.team(self.sitting.name)

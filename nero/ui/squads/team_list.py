@@ -124,7 +124,7 @@ class TeamList:
         return Row(
             entry,
             entry.name,
-            detail if entry.is_squad else " · ".join(filter(None, (builds_text(entry.builds), detail))),
+            detail if entry.is_squad else builds_text(entry.builds) or detail,  # There is no room for both.
             f"{entry.name}\n{entry.brains} brains, {kind}, {entry.rules} rules.",
         )
 

@@ -102,7 +102,7 @@ class Inspector:
     def _draw_network(self, painter: Painter, box: Box) -> None:
         genome, world = self._report.genome, self._session.trainer.world
         if self._diagram is None or self._diagram.genome is not genome:
-            self._diagram = NetworkDiagram(genome, world.rules, box)
+            self._diagram = NetworkDiagram(genome, world.rules, box, painter)
         self._diagram.draw(painter, world.activity(self._robot))
 
     def _node_at_pointer(self) -> str:

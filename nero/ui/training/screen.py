@@ -120,7 +120,7 @@ class TrainingScreen(Workbench):
         Button(
             self,
             box.cut_bottom(22).inset(-3, 0),
-            f"{label} chassis{', manoeuvres' * build.manoeuvres}…",
+            f"Chassis: {label.lower()}{', manoeuvres' * build.manoeuvres}…",
             lambda: self.app.push(RecruitsDialog(self)),
             tip,
             style="link",

@@ -26,7 +26,7 @@ from nero.ui.sparring.setup import SparringDialog
 from nero.ui.sparring.spells import Spells
 from nero.ui.training.driving import Driving
 from nero.ui.training.editor import Editor
-from nero.ui.training.keeping import LeaveDialog, save_team
+from nero.ui.training.keeping import ask_before_leaving, save_team
 from nero.ui.training.scouting import ScoutDialog
 from nero.ui.training.session import Session
 from nero.ui.training.starting import start_session
@@ -156,7 +156,7 @@ class Workbench(Screen):
             action()
 
         if self.session.unsaved:
-            self.app.push(LeaveDialog(self.session, go_on))
+            ask_before_leaving(self.session, go_on)
         else:
             go_on()
 
