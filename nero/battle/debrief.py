@@ -12,9 +12,11 @@ from nero.arena.level import MAX_NAME_LENGTH, Enemy, Flag, Level, Point, Rewards
 from nero.arena.rulebook import rules_named
 from nero.battle.conduct import BANDS, Conduct, Study
 from nero.battle.replay import Replay
+from nero.battle.ring import ring_centre
 
 PRIOR = 5.0  # Added to both counts of a ratio, so that one of nothing to nothing is even.
 LEAD_IN_SECONDS = 2.5  # A drill for the firefight starts so long before the battle's first hit.
+RING_WEIGHT = 3.0  # If it took them all, their shooting hardly mattered.
 DRILL_RIVALS = 20
 
 
@@ -43,33 +45,44 @@ def _pointed(side: Conduct) -> int:
 
 
 def _absence(own: Conduct, seconds: float) -> float:
-    """A team that the ring destroyed lost by not being in the fight, whatever its shooting was like."""
-    to_ring = sum(fall.to_ring for fall in own.falls) / max(len(own.falls), 1)
-    return -math.log(max(1 - seconds / max(own.alive, 1), 0.01)) * (1 + 4 * to_ring)
+    return -math.log(max(1 - seconds / max(own.alive, 1), 0.01))
+
+
+def _to_ring(own: Conduct) -> int:
+    return sum(fall.to_ring for fall in own.falls)
 
 
 CAUSES = (
+    Cause(
+        "ring",
+        "The ring closed on them",
+        lambda own, _: RING_WEIGHT * _to_ring(own) / max(len(own.falls), 1),
+        lambda own, _: (
+            f"It took {_to_ring(own)} of the {len(own.falls)} that fell, while the enemy was nearer its middle. "
+            f"They were stuck at walls for {_share(own.stuck, own.alive)} of their time."
+        ),
+        "make for the middle",
+        Rewards(approach_flag=1.0, hit_target=0.3),
+        approach=True,
+    ),
     Cause(
         "stuck",
         "They got stuck at walls",
         lambda own, _: _absence(own, own.stuck),
         lambda own, _: f"They spent {_share(own.stuck, own.alive)} of their time pressed against a wall.",
         "find the way round to the enemy",
-        Rewards(approach_enemy=1.0, hit_target=0.5),
+        Rewards(approach_enemy=0.5, hit_target=1.0),
         approach=True,
     ),
     Cause(
-        "absent",
+        "idle",
         "They kept out of the fight",
+        lambda own, _: _absence(own, own.idle),
         lambda own, _: (
-            _absence(own, own.idle) + sum(fall.to_ring for fall in own.falls) / max(len(own.falls), 1)
-        ),
-        lambda own, _: (
-            f"They stood idle for {_share(own.idle, own.alive)} of their time, "
-            f"and the ring took {sum(fall.to_ring for fall in own.falls)} of the {len(own.falls)} that fell."
+            f"They stood idle, with no enemy in range, for {_share(own.idle, own.alive)} of their time."
         ),
         "go and find the enemy",
-        Rewards(approach_enemy=1.0, hit_target=0.5),
+        Rewards(approach_enemy=0.5, hit_target=1.0),
         approach=True,
     ),
     Cause(
@@ -151,6 +164,7 @@ class Debrief:
         """In this arena, against the team that rivals know by this name."""
         arena, cause = self.arena, self.cause
         factory, post = arena.starts if cause.approach else self.stations
+        places = arena.control_points or (ring_centre(arena),)
         crossing = math.dist(factory, post) / rules_named(arena.rules).chassis[0].top_speed
         return replace(
             arena,
@@ -161,7 +175,8 @@ class Debrief:
             goal=None,
             vary=None,
             zones=(),
-            flags=tuple(map(Flag, arena.control_points)) * (cause is POINTS),
+            flags=tuple(map(Flag, places)) if cause.rewards.approach_flag else (),
+            flags_in_order=False,
             enemies=(Enemy("rival", post, teams=(opponent,), count=DRILL_RIVALS),),
         )
 
