@@ -50,7 +50,7 @@ class Step(Part, frozen=True):
     tick: Index
     command: Literal[
         "start", "edit", "configure", "smite", "converge", "milestone", "keep_as", "drive", "teach",
-        "restore", "spar", "end",
+        "restore", "resume", "spar", "end",
     ]  # fmt: skip
     level: Level | None = None
     restart: bool = False

@@ -51,6 +51,7 @@ class Stage(Part, frozen=True):
     repeat: Annotated[int, Meta(ge=1, le=1000)] = 1  # Each time, "self" rivals are brought up to date.
     sharpening: bool = True  # In Garrison: moves are drawn by their chances.
     # Given as the stage begins:
+    resume: Name = ""  # Go on from the team that an earlier stage kept under this name.
     advice: str | Annotated[tuple[str, ...], Meta(max_length=20)] = ()  # Paths, ready-made names or rules.
     start_over: bool | None = (
         None  # With advice or sparring, a new team. If absent: only where there is none.
@@ -231,6 +232,10 @@ def stage_levels(plan: Plan, library: Library, team: Team | None = None) -> list
             check_rules(Team(plan.name, (), level.rules, builds=(build,)), level)
             unborn = stand_in(level.rules)  # For the teams that training is yet to make.
             rivals |= load_rivals(level, library, rivals | {SELF: unborn})
+            if stage.resume and stage.resume not in (
+                earlier.keep_as for earlier in plan.stages[: number - 1]
+            ):
+                raise ValueError(f'it resumes "{stage.resume}", but no earlier stage has that as its keep_as')
             if stage.keep_as:
                 rivals[stage.keep_as] = unborn
         levels.append(level)
@@ -351,6 +356,8 @@ class PlanRun:
     def _begin_stage(self) -> None:
         trainer, level = self.trainer, self.levels[self.stage]
         stage = self.plan.stages[self.stage]
+        if stage.resume and self._round == 0:
+            trainer.resume(stage.resume)
         self_play = not stage.battles and any(SELF in enemy.teams for enemy in level.enemies)
         if self_play:
             trainer.keep_as(SELF)

@@ -187,6 +187,8 @@ def _obey(trainer: Trainer, step: Step, snapshots: Mapping[tuple[int, int], Snap
             trainer.milestone()
         case "keep_as":
             trainer.keep_as(step.name)
+        case "resume" if step.name in trainer.sparring:
+            trainer.resume(step.name)
         case "drive" if trainer.world.crew_size <= step.robot < len(trainer.world.robots):
             trainer.drive(step.robot, step.action)
         case "restore" if step.back_to in snapshots:

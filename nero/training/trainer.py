@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -196,6 +196,11 @@ class Trainer:
         self.sparring[name] = self.team(name)
         self.journal.add(Step(self.world.tick, "keep_as", name=name))
 
+    def resume(self, name: str) -> None:
+        """Go on from the brains that were kept under this name. The time since then still counts."""
+        self._found(self.sparring[name].brains)
+        self.journal.add(Step(self.world.tick, "resume", name=name))
+
     def drive(self, robot: int, action: tuple[float, float, bool] | None) -> None:
         """Steer an enemy by hand, or with no action let it go."""
         before = self.world.robots[robot].item()
@@ -245,10 +250,7 @@ class Trainer:
         if spell is None or not spell.battles:
             return
         if spell.brains:
-            self._tell()
-            self.learner.found(spell.brains)
-            self._send_all_out(self.level, self._drill.rivals)
-            self._blank = False
+            self._found(spell.brains)
         self._earlier_seconds, self._spells = self._earlier_seconds + spell.seconds, self._spells + 1
         done = spell.terms, len(spell.battles)
         self.history.add_change(
@@ -324,6 +326,12 @@ class Trainer:
         if not 0 <= robot < self.world.crew_size:
             raise NeroError(f"Robot {robot} is not one of the trainees.")
         return int(self.world.robots["brain"][robot])
+
+    def _found(self, brains: Sequence[Genome]) -> None:
+        self._tell()
+        self.learner.found(brains)
+        self._send_all_out(self.level, self._drill.rivals)
+        self._blank = False
 
     def _send_all_out(self, level: Level, rivals: Mapping[str, Team]) -> None:
         for slot, genome in enumerate(self.population.genomes):

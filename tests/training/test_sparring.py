@@ -107,6 +107,19 @@ def test_a_plan_spars_between_drills_with_teams_that_it_kept(tmp_path):
     assert Rerun(team, Library()).finish().outcome == "confirmed"
 
 
+def test_a_plan_breeds_a_rival_from_nothing_and_resumes_the_team_that_it_kept():
+    league = (
+        Stage(20, "range", keep_as="main"),
+        Stage(battles=20, against=("main",), arenas=(PIT,), start_over=True, keep_as="upstart"),
+        Stage(battles=4, against=("upstart",), arenas=(PIT,), resume="main"),
+    )
+    run = PlanRun(Plan(league))
+    team, kept = run.finish(), run.trainer.sparring
+    assert links(team) == links(kept["main"]) != links(kept["upstart"])
+    assert team.trained_seconds > kept["upstart"].trained_seconds
+    assert Rerun(team, Library()).finish().outcome == "confirmed"
+
+
 @pytest.mark.parametrize(
     ("stage", "message"),
     [
@@ -116,6 +129,7 @@ def test_a_plan_spars_between_drills_with_teams_that_it_kept(tmp_path):
         ('battles = 5\nagainst = ["nobody"]', "nobody"),
         ('battles = 5\nagainst = ["challenger"]\narenas = ["open"]', "classic"),
         ('level = "range"', "needs seconds"),
+        ('level = "range"\nseconds = 1\nresume = "elders"', "no earlier stage"),
     ],
 )
 def test_a_stage_that_cannot_spar_says_why(tmp_path, stage, message):
