@@ -58,7 +58,7 @@ CAUSES = (
         "The ring closed on them",
         lambda own, _: RING_WEIGHT * _to_ring(own) / max(len(own.falls), 1),
         lambda own, _: (
-            f"It took {_to_ring(own)} of the {len(own.falls)} that fell, while the enemy was nearer its middle. "
+            f"It took {_to_ring(own)} of the {len(own.falls)} that fell, with the enemy nearer its middle. "
             f"They were stuck at walls for {_share(own.stuck, own.alive)} of their time."
         ),
         "make for the middle",

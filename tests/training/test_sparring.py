@@ -15,7 +15,7 @@ from nero.training.plan import Plan, PlanRun, Stage, read_plan, write_plan
 from nero.training.recorded import recorded_plan
 from nero.training.rerun import Rerun
 from nero.training.sparring.bouts import Bout, Outcome, fight
-from nero.training.sparring.contest import Contender, Contest, Pairing
+from nero.training.sparring.contest import NOISE, Contender, Contest, Pairing
 from nero.training.sparring.fixtures import MOST_SELVES, Fixtures
 from nero.training.sparring.terms import Terms
 from nero.workers import Pool
@@ -159,7 +159,7 @@ def contest_between(kept_lead, challenger_lead, seed):
     challenger = contest.challenger
     while contest.challenger:
         contender, pairing = contest.book(ONLY)
-        lead = dice.normal(challenger_lead if contender is challenger else kept_lead, 0.13)
+        lead = dice.normal(challenger_lead if contender is challenger else kept_lead, NOISE)
         contender.outcomes[pairing].append(Outcome(Form(1), lead, 1.0, np.zeros((1, COMPONENT_COUNT))))
         contest.decide(1, 1000, WORTHS)
     return contest.kept is challenger

@@ -15,7 +15,7 @@ from nero.scoring.rewards import MEET
 from nero.training.sparring.bouts import Outcome
 
 CLEAR_LEAD = 0.4  # Beyond about this, winning by more counts for less and less.
-NOISE = 0.13  # The deviation of a lead, between battles of the same two squads.
+NOISE = 0.16  # The deviation of a lead, between battles of the same two squads.
 LEAST_HARDNESS = 0.05  # Of a pairing that is always won, against about 1 for one that is always lost.
 FEWEST_TRIALS, MOST_PAIRINGS_TRIED, MOST_TRIALS = 2, 12, 40
 BATTLES_PER_TRIAL = 25  # Of the spell so far, for each trial that one challenger may have.
