@@ -17,7 +17,7 @@ from nero.battle.ring import ring_centre
 PRIOR = 5.0  # Added to both counts of a ratio, so that one of nothing to nothing is even.
 LEAD_IN_SECONDS = 2.5  # A drill for the firefight starts so long before the battle's first hit.
 RING_WEIGHT = 3.0  # If it took them all, their shooting hardly mattered.
-DRILL_RIVALS = 20
+RIVALS, LIVE_RIVALS = 20, 50
 
 
 class Cause(NamedTuple):
@@ -30,6 +30,7 @@ class Cause(NamedTuple):
     lesson: str
     rewards: Rewards
     approach: bool = False  # The drill is the way to the enemy, and not the fight.
+    live_fire: bool = False  # Against as many rivals as there are trainees.
 
 
 def _behind(own: float, enemy: float) -> float:
@@ -94,7 +95,8 @@ CAUSES = (
             f"and the enemy for {enemy.engaged:.0f} s."
         ),
         "come into range together",
-        Rewards(hit_target=1.0, avoid_fire=0.5),
+        Rewards(hit_target=1.0, avoid_fire=0.15),
+        live_fire=True,
     ),
     Cause(
         "aim",
@@ -172,12 +174,15 @@ class Debrief:
             factory=factory,
             lifetime=float(min(round(crossing * (1.5 if cause.approach else 0.5)) + 5, 60)),
             rewards=cause.rewards,
+            live_fire=cause.live_fire,
             goal=None,
             vary=None,
             zones=(),
             flags=tuple(map(Flag, places)) if cause.rewards.approach_flag else (),
             flags_in_order=False,
-            enemies=(Enemy("rival", post, teams=(opponent,), count=DRILL_RIVALS),),
+            enemies=(
+                Enemy("rival", post, teams=(opponent,), count=LIVE_RIVALS if cause.live_fire else RIVALS),
+            ),
         )
 
 

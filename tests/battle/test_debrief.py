@@ -53,7 +53,8 @@ def test_the_figures_are_those_of_the_battle():
         (AIM | RUSH, AIM | TRIGGER, YARD, "aim"),
         (AIM | RUSH | TRIGGER, AIM | TRIGGER, YARD, "outgunned"),
         (AIM | RUSH | TRIGGER, AIM | RUSH, replace(SPLIT, battle=BattleSetup(seconds=30)), "stuck"),
-        ({}, AIM | RUSH, replace(SPLIT, size=(200.0, 60.0), walls=(Wall((100, 0), (100, 60)),)), "ring"),
+        ({}, AIM | RUSH, SPLIT, "idle"),
+        (RUSH | {("bias", "turn"): 3.0}, AIM | RUSH, SPLIT, "ring"),
     ],
 )
 def test_each_way_of_losing_has_its_cause(team, opponent, arena, cause):

@@ -154,7 +154,7 @@ def test_an_experiments_long_run_saves_its_exams_as_it_goes(tmp_path, start):
 
 def test_a_stopped_series_tells_its_tally(monkeypatch):
     monkeypatch.setattr(
-        match, "_winner", lambda *job: 0 if job[-1] < 3 else os.kill(os.getpid(), signal.SIGTERM)
+        match, "_ending", lambda *job: (0, False) if job[-1] < 3 else os.kill(os.getpid(), signal.SIGTERM)
     )
     result = nero("battle", "rookies", "chargers", "--rounds", 9)
     assert result.exit_code == 1

@@ -79,8 +79,8 @@ def test_a_mission_drills_within_its_terms_and_fights_its_own_battle_again(drive
 @pytest.mark.parametrize("saved", [True, False])
 def test_a_platoon_of_a_mixed_squad_is_drilled_and_rejoins_it(driver, random_team, saved):
     library = driver.app.library
-    owls, snipers = random_team("Owls", brains=6, builds=(Build("scout"),)), library.team("snipers")
-    squad = pick_squad("Mixed", [(snipers, 0), (owls, 3), (snipers, 1), (owls, 4)])
+    owls, cowards = random_team("Owls", brains=6, builds=(Build("scout"),)), library.team("cowards")
+    squad = pick_squad("Mixed", [(cowards, 0), (owls, 3), (cowards, 1), (owls, 4)])
     if saved:
         library.save_team(owls)
     driver.open(battle_setup(driver.app, library.save_team(squad)))
@@ -92,6 +92,6 @@ def test_a_platoon_of_a_mixed_squad_is_drilled_and_rejoins_it(driver, random_tea
     driver.click("Rematch")
     again, trained = driver.screen.series.teams[0], links(session.team())
     assert (again.origins[:4], again.builds[:4]) == (squad.origins, squad.builds)
-    assert links(again)[:4] == [links(snipers)[0], trained[0], links(snipers)[1], trained[1]]
+    assert links(again)[:4] == [links(cowards)[0], trained[0], links(cowards)[1], trained[1]]
     driver.follow(("Skip to result", "Drill for it", "Rematch"))
     assert driver.screen.series.teams[0].builds == again.builds
