@@ -30,7 +30,8 @@ from nero.classroom.stock_plans import plans_followed
 from nero.files.disk import MEGABYTE
 from nero.files.library import Library
 from nero.files.teams import encode_team
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 from nero.workers import map_jobs
 
 DRILLS = ("seek", "range", "rover", "wall", "dodge", "chase", "mazes", "signal", "fetch", "peek")

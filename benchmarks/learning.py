@@ -19,7 +19,8 @@ from nero.arena.team import Team
 from nero.files.library import Library
 from nero.scoring.exam import Exam, examine
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE, time_to_learn
-from nero.training.plan import Plan, PlanRun, Stage, read_plan
+from nero.training.plan import Plan, Stage, read_plan
+from nero.training.plan_run import PlanRun
 from nero.workers import map_jobs
 
 CUT_OFF = 300  # Game seconds.

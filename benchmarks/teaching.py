@@ -35,7 +35,8 @@ from nero.teaching.demonstration.files import write_recording
 from nero.teaching.demonstration.recording import ACTIONS, Recording
 from nero.teaching.lessons import Lesson
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE
-from nero.training.plan import PlanRun, Stage
+from nero.training.plan import Stage
+from nero.training.plan_run import PlanRun
 from nero.training.trainer import Trainer
 from nero.workers import map_jobs
 

@@ -31,15 +31,8 @@ from nero.scoring import exam
 from nero.scoring.exam import ExamResult
 from nero.scoring.rivals import SELF
 from nero.training.garrison import GarrisonRun, names_garrison
-from nero.training.plan import (
-    MAX_SECONDS,
-    Plan,
-    PlanRun,
-    change_settings,
-    check_read,
-    preset_named,
-    read_plan,
-)
+from nero.training.plan import MAX_SECONDS, Plan, change_settings, check_read, preset_named, read_plan
+from nero.training.plan_run import PlanRun
 from nero.training.sparring.terms import MAX_BATTLES, Terms, by_name
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, USUAL_ROBOTS, Trainer
 from nero.workers import Pool

@@ -12,9 +12,7 @@ from nero.errors import NeroError, blaming
 from nero.evolution.genome import Genome, make_genome
 from nero.files.schema import conform, convert
 from nero.files.team_schema import Links
-from nero.training.plan import (
-    Plan,
-)
+from nero.training.plan import Plan
 
 Document = TypeVar("Document", Level, Plan)
 

@@ -16,7 +16,8 @@ from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.schema import suggestion
 from nero.scoring.rivals import SELF
-from nero.training.plan import Plan, PlanRun, Stage, stage_levels
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun, stage_levels
 
 # Game seconds:
 DITHERING = 10  # Before the first move, as a player looks round.

@@ -12,7 +12,8 @@ from nero.arena.level import Level, Rewards
 from nero.arena.team import Team
 from nero.files.library import Library
 from nero.training.journal import Step, read_journals
-from nero.training.plan import read_plan, shipped_plans, stage_levels
+from nero.training.plan import read_plan, shipped_plans
+from nero.training.plan_run import stage_levels
 
 
 class _Spell(NamedTuple):

@@ -20,7 +20,7 @@ from nero.files.saver import Saver
 from nero.files.teams import encode_team, write_team
 from nero.stopping import stops_deferred
 from nero.training.garrison import GarrisonRun, GarrisonTrainer
-from nero.training.plan import PlanRun
+from nero.training.plan_run import PlanRun
 from nero.training.runlog import add_log, write_csv
 from nero.training.trainer import Trainer
 from nero.workers import Pool

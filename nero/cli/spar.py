@@ -19,7 +19,8 @@ from nero.errors import blaming
 from nero.files.library import TEAMS, Library
 from nero.files.schema import conform
 from nero.scoring.rivals import partners_of
-from nero.training.plan import Plan, PlanRun, Stage, sparring_of, stage_files, with_seed
+from nero.training.plan import Plan, Stage, with_seed
+from nero.training.plan_run import PlanRun, sparring_of, stage_files
 from nero.training.sparring.terms import MAX_BATTLES
 
 

@@ -26,17 +26,8 @@ from nero.files.library import LEVELS, TEAMS, Library
 from nero.files.schema import conform
 from nero.teaching.lessons import Lesson
 from nero.training.garrison import GarrisonRun, GarrisonTrainer, names_garrison
-from nero.training.plan import (
-    MAX_SECONDS,
-    Plan,
-    PlanRun,
-    Stage,
-    check_read,
-    read_plan,
-    stage_files,
-    with_lesson,
-    with_seed,
-)
+from nero.training.plan import MAX_SECONDS, Plan, Stage, check_read, read_plan, with_seed
+from nero.training.plan_run import PlanRun, stage_files, with_lesson
 from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from nero.arena.frame import TICKS_PER_SECOND
 from nero.arena.team import Team
 from nero.scoring.exam import Exam
-from nero.training.plan import Plan, PlanRun
+from nero.training.plan import Plan
+from nero.training.plan_run import PlanRun
 
 EXAM_INTERVAL = 5.0  # Game seconds.
 LEARNED_SHARE = 0.9

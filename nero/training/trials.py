@@ -19,7 +19,8 @@ from nero.files.saver import Saver
 from nero.files.schema import fold
 from nero.files.spreadsheet import write_spreadsheet
 from nero.training.curves import EXAM_INTERVAL, LEARNED_SHARE, Mark, learning_curve
-from nero.training.plan import Plan, PlanRun, change_settings, check_read, preset_named
+from nero.training.plan import Plan, change_settings, check_read, preset_named
+from nero.training.plan_run import PlanRun
 from nero.workers import run_jobs
 
 MAX_RUNS = 100_000

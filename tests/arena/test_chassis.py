@@ -21,7 +21,7 @@ from nero.battle.squad import pick_squad
 from nero.env import array_env
 from nero.errors import NeroError
 from nero.files.teams import decode_team, encode_team, write_team
-from nero.training.plan import PlanRun
+from nero.training.plan_run import PlanRun
 from nero.training.recorded import recorded_plan
 from nero.training.trainer import Trainer
 from tests.arena.scenes import brain, homing, place, run

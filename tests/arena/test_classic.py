@@ -13,7 +13,8 @@ from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.teams import read_team
 from nero.scoring.exam import examine
-from nero.training.plan import PlanRun, read_plan
+from nero.training.plan import read_plan
+from nero.training.plan_run import PlanRun
 from nero.training.trainer import Trainer
 
 BIAS = 18

@@ -7,7 +7,8 @@ from nero.classroom.audit import breaches
 from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 from tests.cli.shell import facts, nero
 
 FAIR = Rewards(approach_enemy=1, meet_goal=0)

@@ -19,7 +19,8 @@ from nero.errors import NeroError
 from nero.files.library import Library
 from nero.files.teams import decode_team, encode_team
 from nero.training import rerun
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 from tests.files.test_fuzz import mangle_tree
 
 ROUNDS = 100

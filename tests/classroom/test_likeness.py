@@ -7,7 +7,8 @@ import pytest
 from nero.arena.provenance import Provenance
 from nero.classroom.likeness import Profile, built_in_profiles, compare
 from nero.files.library import Library
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 
 
 def trained(stage, seed, team=None):

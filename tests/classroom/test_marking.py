@@ -19,7 +19,8 @@ from nero.classroom.stock_plans import plans_followed
 from nero.evolution.genome import FIRST_OUTPUT, make_genome
 from nero.files.library import Library
 from nero.files.teams import encode_team
-from nero.training.plan import Plan, PlanRun, Stage, read_plan
+from nero.training.plan import Plan, Stage, read_plan
+from nero.training.plan_run import PlanRun
 from tests.cli.shell import facts, nero
 
 ASSIGNMENT = """format = 1

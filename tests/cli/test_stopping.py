@@ -15,7 +15,7 @@ from nero.files import saver
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
 from nero.stopping import interrupt, on_stop, stops_deferred
-from nero.training.plan import PlanRun
+from nero.training.plan_run import PlanRun
 from nero.workers import run_jobs
 from tests.cli.shell import facts, nero
 

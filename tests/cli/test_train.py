@@ -7,7 +7,7 @@ from nero.files.levels import write_level
 from nero.files.library import Library
 from nero.files.teams import read_team, write_team
 from nero.scoring.hints import hints
-from nero.training.plan import PlanRun
+from nero.training.plan_run import PlanRun
 from tests.cli.shell import facts, nero
 
 

@@ -33,7 +33,8 @@ from nero.files.teams import decode_team, encode_team, read_team
 from nero.teaching.advice.texts import find_advice
 from nero.teaching.demonstration.files import read_recording
 from nero.teaching.lessons import Lesson
-from nero.training.plan import Plan, PlanRun, read_plan
+from nero.training.plan import Plan, read_plan
+from nero.training.plan_run import PlanRun
 from nero.training.trainer import Trainer
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"

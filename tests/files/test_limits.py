@@ -21,7 +21,8 @@ from nero.files.levels import read_level, write_level
 from nero.files.teams import read_team, skim_team, write_team
 from nero.teaching.advice.texts import find_advice
 from nero.teaching.lessons import Lesson
-from nero.training.plan import MAX_STAGES, Plan, PlanRun, Stage, read_plan, write_plan
+from nero.training.plan import MAX_STAGES, Plan, Stage, read_plan, write_plan
+from nero.training.plan_run import PlanRun
 from nero.training.trainer import Trainer
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"

@@ -23,7 +23,8 @@ from nero.teaching.advice.language import Comparison, parse
 from nero.teaching.advice.names import names_for
 from nero.teaching.advice.texts import read_advice
 from nero.teaching.demonstration.files import read_recording
-from nero.training.plan import PlanRun, read_plan
+from nero.training.plan import read_plan
+from nero.training.plan_run import PlanRun
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "format-1"
 

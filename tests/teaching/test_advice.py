@@ -19,7 +19,8 @@ from nero.teaching.advice.names import names_for
 from nero.teaching.advice.neurons import BLUR, SATURATION, compile_advice, splice
 from nero.teaching.advice.texts import find_advice, ready_made
 from nero.teaching.lessons import Lesson
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 from nero.training.trainer import Trainer
 
 RULES, NAMES = rules_named("nero"), names_for("nero")

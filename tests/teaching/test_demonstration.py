@@ -24,7 +24,8 @@ from nero.teaching.demonstration.files import RECORDINGS, find_recording, read_r
 from nero.teaching.demonstration.recording import DRIVER, Recorder
 from nero.teaching.demonstration.tutor import Tutor
 from nero.teaching.lessons import Lesson
-from nero.training.plan import PlanRun, read_plan, write_plan
+from nero.training.plan import read_plan, write_plan
+from nero.training.plan_run import PlanRun
 from nero.training.recorded import recorded_plan
 from nero.training.trainer import Trainer
 

@@ -12,7 +12,8 @@ from nero.files.levels import write_level
 from nero.files.library import Library
 from nero.files.teams import decode_team, encode_team
 from nero.scoring.exam import examine
-from nero.training.plan import Plan, PlanRun, Stage, read_plan, shipped_plans, stage_levels, write_plan
+from nero.training.plan import Plan, Stage, read_plan, shipped_plans, write_plan
+from nero.training.plan_run import PlanRun, stage_levels
 from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
 from nero.training.trainer import Trainer

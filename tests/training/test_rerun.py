@@ -12,7 +12,8 @@ from nero.files.library import Library
 from nero.files.teams import decode_team, encode_team
 from nero.teaching.lessons import Lesson
 from nero.training import journal
-from nero.training.plan import Plan, PlanRun, Stage
+from nero.training.plan import Plan, Stage
+from nero.training.plan_run import PlanRun
 from nero.training.rerun import Rerun
 from nero.training.trainer import Trainer
 

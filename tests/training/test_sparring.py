@@ -11,7 +11,8 @@ from nero.files.library import Library
 from nero.files.teams import encode_team
 from nero.scoring.rewards import COMPONENT_COUNT, HOLD, MEET
 from nero.training.form import Form
-from nero.training.plan import Plan, PlanRun, Stage, read_plan, write_plan
+from nero.training.plan import Plan, Stage, read_plan, write_plan
+from nero.training.plan_run import PlanRun
 from nero.training.recorded import recorded_plan
 from nero.training.rerun import Rerun
 from nero.training.sparring.bouts import Bout, Outcome, fight

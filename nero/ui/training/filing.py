@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from nero.arena.level import Level
-from nero.training.plan import PlanRun, read_plan, shipped_plans, with_seed, write_plan
+from nero.training.plan import read_plan, shipped_plans, with_seed, write_plan
+from nero.training.plan_run import PlanRun
 from nero.training.recorded import recorded_plan
 from nero.training.runlog import write_csv
 from nero.ui.kit.buttons import Command

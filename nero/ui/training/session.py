@@ -13,7 +13,7 @@ from nero.files.autosave import Autosave
 from nero.scoring.rivals import SELF, rival_names
 from nero.training.checkpoints import Checkpoint, Checkpoints
 from nero.training.history import describe_edit
-from nero.training.plan import PlanRun
+from nero.training.plan_run import PlanRun
 from nero.training.runlog import keep_log
 from nero.training.scouting import Scout
 from nero.training.trainer import Snapshot, Trainer
