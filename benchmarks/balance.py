@@ -42,9 +42,9 @@ def payoff(seed: int, pair: tuple[nero.Team, nero.Team]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--start", nargs="+", default=["veterans"], help="the first teams")
+    parser.add_argument("--start", nargs="+", default=["veterans", "champions"], help="the first teams")
     parser.add_argument("--rounds", type=int, default=8)
-    parser.add_argument("--battles", type=int, default=150, help="for each counter")
+    parser.add_argument("--battles", type=int, default=100, help="for each counter")
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--out", type=Path, help="a folder for the teams")
     parser.add_argument("--workers", type=int)

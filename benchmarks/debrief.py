@@ -72,9 +72,11 @@ def debrief_of(pair: Pair, seed: int) -> Debrief:
     return debrief(battles)
 
 
-def after_drill(pair: Pair, drill: nero.Level, seed: int) -> Form:
+def after_drill(pair: Pair, advice: Debrief, seed: int) -> Form:
     opponent = dataclasses.replace(pair.opponent, name="opponent")
-    trainer = Trainer(drill, pair.team, seed=seed, sparring={"opponent": opponent})
+    trainer = Trainer(advice.drill("opponent"), pair.team, seed=seed, sparring={"opponent": opponent})
+    if advice.cause.approach:
+        trainer.milestone()
     trainer.run(DRILL_SECONDS * TICKS_PER_SECOND)
     return form(trainer.team("after"), pair.opponent, pair.arena, seed + 10**6)
 
@@ -86,14 +88,14 @@ def trial(seed: int) -> tuple[str, str, float, float]:
         pair.label,
         advice.cause.name,
         pair.before.margin,
-        after_drill(pair, advice.drill("opponent"), seed).margin,
+        after_drill(pair, advice, seed).margin,
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=5000, help="the drills were tuned on seeds below 1000")
+    parser.add_argument("--seed", type=int, default=6000, help="the drills were tuned on seeds below 1000")
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     rows = map_jobs(trial, range(args.seed, args.seed + args.pairs), workers=args.workers)

@@ -25,6 +25,9 @@ SHIPPED = (
     "cowards",
     "pathfinders",
     "veterans",
+    "champions",
+    "gunners",
+    "scouts",
 )  # Later ones spar with earlier.
 _AIM = {
     (f"enemy_{slice_name}{side}", "turn"): sign * weight

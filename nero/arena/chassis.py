@@ -19,8 +19,8 @@ class Chassis(NamedTuple):
 USUAL_CHASSIS = "standard"
 CHASSIS = (
     Chassis(USUAL_CHASSIS, "Standard", "The toughest, and fair at everything", 10.0, 180.0, 5, 40.0, 24),
-    Chassis("scout", "Scout", "Quick, with a rapid gun that is short", 16.0, 270.0, 4, 24.0, 15),
-    Chassis("long_gun", "Long gun", "Slow, but hits hard from afar", 6.0, 100.0, 4, 60.0, 54, 2, 0.6),
+    Chassis("scout", "Scout", "Quick, with a rapid gun that is short", 16.0, 270.0, 4, 28.0, 15),
+    Chassis("long_gun", "Long gun", "Slow, but hits hard from afar", 6.0, 100.0, 3, 54.0, 66, 2, 0.6),
 )
 
 

@@ -29,7 +29,7 @@ class Cause(NamedTuple):
     evidence: Callable[[Conduct, Conduct], str]
     lesson: str
     rewards: Rewards
-    approach: bool = False  # The drill is the way to the enemy, and not the fight.
+    approach: bool = False  # The drill is the way there. Set a milestone first, or it blunts the fight.
     live_fire: bool = False  # Against as many rivals as there are trainees.
 
 
@@ -63,7 +63,7 @@ CAUSES = (
             f"They were stuck at walls for {_share(own.stuck, own.alive)} of their time."
         ),
         "make for the middle",
-        Rewards(approach_flag=1.0, hit_target=0.3),
+        Rewards(approach_flag=0.5, hit_target=1.0, avoid_fire=0.4),
         approach=True,
     ),
     Cause(
@@ -72,7 +72,7 @@ CAUSES = (
         lambda own, _: _absence(own, own.stuck),
         lambda own, _: f"They spent {_share(own.stuck, own.alive)} of their time pressed against a wall.",
         "find the way round to the enemy",
-        Rewards(approach_enemy=0.5, hit_target=1.0),
+        Rewards(approach_enemy=0.5, hit_target=1.0, avoid_fire=0.4),
         approach=True,
     ),
     Cause(
@@ -83,7 +83,7 @@ CAUSES = (
             f"They stood idle, with no enemy in range, for {_share(own.idle, own.alive)} of their time."
         ),
         "go and find the enemy",
-        Rewards(approach_enemy=0.5, hit_target=1.0),
+        Rewards(approach_enemy=0.5, hit_target=1.0, avoid_fire=0.4),
         approach=True,
     ),
     Cause(

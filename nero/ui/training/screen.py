@@ -55,7 +55,6 @@ class TrainingScreen(Workbench):
         ("W A S D", "Steer while driving; Space then fires."),
     )
 
-    withheld: frozenset[str] = frozenset()  # Captions of the tools and teaching buttons that are greyed out.
     may_change = EVERYTHING  # What hints can ask the player to change.
 
     def __init__(

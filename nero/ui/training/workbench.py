@@ -39,6 +39,8 @@ class Workbench(Screen):
 
     app: App
 
+    withheld: frozenset[str] = frozenset()  # Captions of the tools and teaching buttons that are greyed out.
+
     def __init__(self, session: Session) -> None:
         super().__init__(session.app)
         self.begin(session)
@@ -73,6 +75,8 @@ class Workbench(Screen):
         """Come back from a battle to the drill that its debrief suggests, and scout for the rematch."""
         session, ((name, opponent),) = self.session, by_name(series.teams[1:]).items()
         session.trainer.sparring[name] = opponent
+        if debrief.cause.approach and "Milestone" not in self.withheld:
+            session.act("milestone", session.trainer.milestone)
         session.edit(debrief.drill(name))
         session.start_scouting(opponent, series.level)
         while self.app.top and self.app.top is not self:
