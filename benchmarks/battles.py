@@ -64,7 +64,16 @@ def tournament(scratch: Path) -> None:
     map_jobs(train_pupil, [(number, scratch / "class") for number in range(CLASS_SIZE)])
 
     def command(workers: int) -> float:
-        options = ["--out", scratch / f"results-{workers}", "--workers", str(workers)]
+        options = [
+            "--out",
+            scratch / f"results-{workers}",
+            "--workers",
+            str(workers),
+            "--rounds",
+            "1",
+            "--replays",
+            "0",
+        ]
         started = time.perf_counter()
         nero = [sys.executable, "-m", "nero"]
         subprocess.run([*nero, "tournament", scratch / "class", *options], check=True, capture_output=True)

@@ -94,8 +94,8 @@ def trial(seed: int) -> tuple[str, str, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=6000, help="the drills were tuned on seeds below 1000")
+    parser.add_argument("--pairs", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=7000, help="the drills were tuned on seeds below this")
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     rows = map_jobs(trial, range(args.seed, args.seed + args.pairs), workers=args.workers)

@@ -132,8 +132,11 @@ def cases() -> Iterator[Case]:
     yield battle("territory", "wardens", "outposts")
     yield battle("classic rules", "challenger", "classic")
     yield battle("1,000 walls", "chargers", "walls")
-    yield command_only("Tournament: 4 teams", "tournament four --out results")
-    yield command_only("Tournament: 60 teams, 4 s battles", "tournament class --level pit --out results")
+    yield command_only("Tournament: 4 teams", "tournament four --rounds 1 --replays 0 --out results")
+    yield command_only(
+        "Tournament: 60 teams, 4 s battles",
+        "tournament class --level pit --rounds 1 --replays 0 --out results",
+    )
     yield command_only("Replay: a tournament's match", "replay played --match 1 --out again.replay")
     yield command_only("Replay: a 10 s GIF", "replay saved.replay --gif clip.gif")
     for seeds in (2, 50):

@@ -17,7 +17,7 @@ from nero.workers import Pool, map_jobs
 
 EXAMS = 16, 32, 48, 96, 144, 192, 288, 384, 576, 768  # Battles fought. From 48, those of the yardstick.
 BEATEN = 18  # Of 20.
-FIGHTERS = "rookies", "chargers", "snipers", "veterans", "champions", "gunners", "scouts"
+FIGHTERS = "rookies", "chargers", "snipers", "veterans", "champions", "longbows", "outriders"
 ARENAS = "open", "orchard", "pass", "maze", "hallways", "trenches", "thicket", "farmyard", "outposts"
 RATE_BATTLES = 400
 

@@ -26,8 +26,8 @@ SHIPPED = (
     "pathfinders",
     "veterans",
     "champions",
-    "gunners",
-    "scouts",
+    "longbows",
+    "outriders",
 )  # Later ones spar with earlier.
 _AIM = {
     (f"enemy_{slice_name}{side}", "turn"): sign * weight

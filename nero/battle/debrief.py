@@ -119,7 +119,8 @@ CAUSES = (
             f"Walls stopped {_share(own.shots_into_walls, _pointed(own))} of their shots at the enemy."
         ),
         "find a clear line of fire",
-        Rewards(hit_target=1.0, approach_enemy=0.3),
+        Rewards(approach_flag=0.5, hit_target=1.0, avoid_fire=0.4),
+        approach=True,
     ),
     Cause(
         "exposed",

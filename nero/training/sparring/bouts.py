@@ -14,6 +14,7 @@ from nero.scoring.rewards import ENEMY, FLAG, MEET
 from nero.training.form import Form, form_of
 
 SAMPLE_TICKS = 15  # Style is sampled, since looking at every tick would slow a battle by a tenth.
+RING_LEAD = 0.3  # The least that a win counts for once the ring has worn both sides down.
 POINT_WORTH = 0.2  # In hits, of a second at the control point that a robot is ordered to.
 
 
@@ -48,10 +49,12 @@ def fight(bout: Bout) -> Outcome:
     while match.result is None:
         match.run(SAMPLE_TICKS)
         _sample(tallies, robots, world.arena, preferred, radius, match.result is not None)
+    form, scores = form_of(match.result, bout.side, size), tallies["sums"]
     lead = -match.lead if bout.side else match.lead
-    return Outcome(
-        form_of(match.result, bout.side, size), lead, world.tick / TICKS_PER_SECOND, tallies["sums"]
-    )
+    if match.ring and not match.ring.state().seconds_left and abs(lead) < RING_LEAD:
+        in_health, lead = lead, RING_LEAD * (2 * form.wins - 1)
+        scores[:, MEET] += (lead - in_health) * robots["hit_points"]
+    return Outcome(form, lead, world.tick / TICKS_PER_SECOND, scores)
 
 
 @kernel
