@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from nero.classroom.assignment import find_assignment
 from nero.classroom.audit import breaches, history_gaps
-from nero.classroom.words import history_lines
+from nero.classroom.words import duration, history_lines
 from nero.cli.options import json_option
 from nero.cli.output import counted, progress, report
 from nero.evolution.genome import hidden_nodes
@@ -60,10 +60,9 @@ def command(team_ref: str, verify: bool, assignment: str | None, as_json: bool) 
         facts["verified"] = rerun.verdict.outcome
         remarks.append(rerun.verdict.text)
     facts["notes"] = remarks
-    minutes, seconds = divmod(round(team.trained_seconds), 60)
     summary = [
         f"{team.name}: {counted(len(team.brains), 'brain')}, {team.rules} rules",
-        f"Trained for {minutes}:{seconds:02} of game time"
+        f"Trained for {duration(team.trained_seconds)} of game time"
         + (f', last on "{facts["level"]}"' if facts["level"] else ""),
         *([] if team.seed is None else [f"Seed of its latest training: {team.seed}"]),
         f"A brain has {links:.1f} links and {hidden:.1f} hidden nodes on average",
