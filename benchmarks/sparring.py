@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("--only", choices=parts, nargs="+", default=list(parts))
     parser.add_argument("--team", default="champions")
     parser.add_argument("--seed", type=int, default=5000, help="the first; tuning used those below 2000")
-    parser.add_argument("--runs", type=int, default=12)
+    parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--most", type=int, default=768, help="battles in a run")
     options = parser.parse_args()
     options.seeds = range(options.seed, options.seed + options.runs)

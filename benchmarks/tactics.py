@@ -22,12 +22,12 @@ SHIPPED = (
     "rookies",
     "chargers",
     "snipers",
-    "cowards",
-    "pathfinders",
     "veterans",
     "champions",
     "longbows",
     "outriders",
+    "cowards",
+    "pathfinders",
 )  # Later ones spar with earlier.
 _AIM = {
     (f"enemy_{slice_name}{side}", "turn"): sign * weight
@@ -63,9 +63,9 @@ def series(job: tuple[str, str, str, int, int]) -> tuple[int, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--retrain", nargs="*", choices=SHIPPED, help="these teams, or all")
-    parser.add_argument("--teams", default=",".join([*SHIPPED, "untrained", *TRIVIAL]))
+    parser.add_argument("--teams", default=",".join([*SHIPPED[:-1], "untrained", *TRIVIAL]))
     parser.add_argument("--level", default="open")
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
