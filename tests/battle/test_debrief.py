@@ -53,7 +53,7 @@ def test_the_figures_are_those_of_the_battle():
         (AIM | RUSH, AIM | TRIGGER, YARD, "aim"),
         (AIM | RUSH | TRIGGER, AIM | TRIGGER, YARD, "outgunned"),
         (AIM | RUSH | TRIGGER, AIM | RUSH, replace(SPLIT, battle=BattleSetup(seconds=30)), "stuck"),
-        ({}, AIM | RUSH, replace(SPLIT, size=(200.0, 60.0), walls=()), "idle"),
+        ({}, AIM | TRIGGER, replace(YARD, battle=BattleSetup(seconds=20)), "idle"),
         (RUSH | {("bias", "turn"): 3.0}, AIM | RUSH, SPLIT, "ring"),
     ],
 )
