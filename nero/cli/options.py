@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from nero.arena.chassis import CHASSIS
 from nero.cli.output import say
 from nero.errors import NeroError
 from nero.files.disk import check_writable, is_file
@@ -25,6 +26,12 @@ seed_option = click.option(
 folder_option = click.option("--out", type=PATH, required=True, metavar="FOLDER", help="For the results.")
 workers_option = click.option(
     "--workers", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+)
+chassis_option = click.option(
+    "--chassis", metavar="NAME", help=f"One of: {', '.join(chassis.name for chassis in CHASSIS)}."
+)
+manoeuvres_option = click.option(
+    "--manoeuvres", is_flag=True, help="A new team's outputs pick among scripted manoeuvres."
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
 

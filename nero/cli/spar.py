@@ -3,13 +3,14 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from nero.arena.chassis import CHASSIS
 from nero.arena.level import Rewards
 from nero.cli.keeping import Keeper
 from nero.cli.options import (
     PATH,
     SEED,
+    chassis_option,
     json_option,
+    manoeuvres_option,
     pairs,
     scheduler_option,
     workers_option,
@@ -40,8 +41,8 @@ from nero.training.sparring.terms import MAX_BATTLES
 @click.option("--name", default="", help="If absent: that of its file, unless that is --from.")
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
 @click.option("--level", "arenas", multiple=True, metavar="LEVEL", help="An arena. Repeats.  [default: open]")
-@click.option("--chassis", metavar="NAME", help=f"One of: {', '.join(chassis.name for chassis in CHASSIS)}.")
-@click.option("--manoeuvres", is_flag=True, help="A new team's outputs pick among scripted manoeuvres.")
+@chassis_option
+@manoeuvres_option
 @click.option(
     "--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="A slider, to shape the style."
 )

@@ -3,7 +3,6 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict, replace
 
-from nero.arena.chassis import CHASSIS
 from nero.arena.garrison import GARRISON
 from nero.arena.level import Rewards
 from nero.cli.hints import say_hints
@@ -12,7 +11,9 @@ from nero.cli.options import (
     PATH,
     SEED,
     Seconds,
+    chassis_option,
     json_option,
+    manoeuvres_option,
     pairs,
     refuse_unused,
     scheduler_option,
@@ -40,8 +41,8 @@ from nero.training.trainer import MAX_ROBOTS, MIN_ROBOTS, Trainer
 @click.option("--from", "team_ref", metavar="TEAM", help="Train this team on, instead of random brains.")
 @click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same team; drawn if absent.")
 @click.option("--robots", type=click.IntRange(MIN_ROBOTS, MAX_ROBOTS), metavar="N", help="50 if absent.")
-@click.option("--chassis", metavar="NAME", help=f"One of: {', '.join(chassis.name for chassis in CHASSIS)}.")
-@click.option("--manoeuvres", is_flag=True, help="A new team's outputs pick among scripted manoeuvres.")
+@chassis_option
+@manoeuvres_option
 @click.option("--no-sharpening", is_flag=True, help="In garrison, always take the strongest move.")
 @click.option("--reward", "rewards", multiple=True, metavar="NAME=VALUE", help="Move one of LEVEL's sliders.")
 @click.option("--preset", type=click.Choice(list(PRESETS), case_sensitive=False), help="Evolution settings.")
